@@ -1,0 +1,1 @@
+"""What an author wrote: settings, lessons, graders and known mistakes."""
