@@ -83,8 +83,9 @@ def compute_gradient(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndar
     array([-2. , -3.5])
     """
     ### BEGIN SOLUTION
-    errors: np.ndarray = X @ theta - y
-    return X.T @ errors / len(y)
+    errors = X @ theta - y
+    gradient: np.ndarray = X.T @ errors / len(y)
+    return gradient
     ### END SOLUTION
 
 
@@ -133,7 +134,9 @@ def predict(X: np.ndarray, theta: np.ndarray, mu: np.ndarray, sigma: np.ndarray)
     array([100., 115.])
     """
     ### BEGIN SOLUTION
-    return add_bias((X - mu) / sigma) @ theta
+    X_norm = (X - mu) / sigma
+    predictions: np.ndarray = add_bias(X_norm) @ theta
+    return predictions
     ### END SOLUTION
 
 
