@@ -3,13 +3,16 @@
 import re
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "gb18030", "latin_1"]
 
 
 def decode(data: bytes) -> str:
     """The text of a file in any common encoding, with Unix line ends."""
     from charset_normalizer import from_bytes
 
-    return re.sub("\r\n?", "\n", str(from_bytes(data).best() or ""))
+    # Left to itself it reads short cp1252 files as UTF-16, and gives up on symbol-heavy code.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    return str(matches.best() or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

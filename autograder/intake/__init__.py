@@ -1,0 +1,1 @@
+"""From whatever was handed in to each student's source code. Nothing here writes to disk."""

@@ -1,0 +1,91 @@
+"""The names in each learning management system's download. To add one, add a pattern."""
+
+import re
+from collections.abc import Collection
+from datetime import datetime
+
+from msgspec import Struct
+
+# A pattern matches the part that the LMS writes, and leaves the student's own file name. It must
+# stop at the first place it can, so that nothing in that file name is read as an id.
+# Groups: student, and if known: name, late, time, upload (a number that no two files share).
+FORMATS = {
+    "Canvas": re.compile(
+        r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
+        r"|(?P<sortable>[^\sA-Z.-]*?)(?P<late>_LATE)?_(?P<student>\d+))"
+        r"_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html\Z))"
+    ),
+    "Moodle": re.compile(r"(?P<name>[^_]*)_(?P<student>\d+)_assignsubmission_[a-z]+(?:_|\Z)"),
+    "Blackboard": re.compile(
+        r"(?P<titled>.+?_(?P<student>[^_]+))_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_|(?=\.txt\Z))"
+    ),
+    "Brightspace": re.compile(
+        r"(?P<student>\d+)-\d+ - (?:\d+ - )?(?P<name>.+?)(?: - \w*\d)?"
+        r" - (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)+)(?: - |\Z)"
+    ),
+}
+_MAX_NAME = 255  # no file system allows more, and it bounds the patterns' backtracking
+
+
+class Upload(Struct, frozen=True):
+    student: str
+    prefix: str  # what the LMS put before the student's file name
+    name: str = ""
+    time: str = ""  # as written: it tells attempts apart even when it cannot be read
+    late: bool = False
+    owner: str = ""  # all that identifies the person; Blackboard's starts with the title
+    upload: str = ""
+
+
+def parse(system: str, filename: str) -> Upload | None:
+    match = FORMATS[system].match(filename[:_MAX_NAME])
+    if not match:
+        return None
+    found = {group: text for group, text in match.groupdict().items() if text}
+    student = found.get("student") or found["anon"]
+    return Upload(
+        student,
+        match[0],
+        name=found.get("name") or found.get("sortable", ""),
+        time=found.get("time", ""),
+        late="late" in found or "late_anon" in found,
+        owner=found.get("titled", student),
+        upload=found.get("upload", ""),
+    )
+
+
+def recognise(filenames: Collection[str]) -> tuple[str, dict[str, Upload]]:
+    """The one system that explains most names, so that no file can pass as another system's."""
+
+    def fit(system: str) -> tuple[int, int]:
+        uploads = readings[system].items()
+        distinct = {(each.student, each.upload or name) for name, each in uploads}
+        return len(distinct), -sum(len(each.prefix) for _, each in uploads)
+
+    readings = {
+        system: {name: upload for name in filenames if (upload := parse(system, name))}
+        for system in FORMATS
+    }
+    system = max(readings, key=fit)
+    return system, readings[system]
+
+
+def read_time(text: str) -> datetime | None:
+    """None unless the text gives a date, in an order that is beyond doubt, and a time of day."""
+    from dateutil import parser, tz
+
+    text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-", r"\1 \2:\3:", text.strip()[:80])
+    text = re.sub(r"(?i)\s(\d\d?)[_.]?(\d\d)(?=(\s?[AP]M)?\Z)", r" \1:\2", text)
+    if not re.match(
+        r"(\d{4}-\d\d-\d\d|[A-Za-z]{3,}\.? \d\d?,? \d{4}|\d\d? [A-Za-z]{3,},? \d{4}).*:", text
+    ):
+        return None
+    try:
+        time = parser.parse(
+            text,
+            tzinfos=lambda name, offset: offset if offset is not None else name and tz.gettz(name),
+        )
+        time.utcoffset()
+    except (ValueError, OverflowError):
+        return None
+    return time

@@ -1,0 +1,208 @@
+"""One submission's code files, read into memory through any archives and within the limits."""
+
+import io
+import re
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import import_module
+from typing import IO, cast
+from zipfile import ZipFile
+
+import msgspec
+
+from autograder.course.config import Limits
+from autograder.errors import Unusable
+from autograder.intake import files
+from autograder.intake.files import ARCHIVE, CODE, MANIFEST, UNSUPPORTED, File
+from autograder.intake.notebooks import check_length, read_notebook
+from autograder.text import decode, shorten
+from autograder.worker.source import Source
+
+MB = 2**20
+MAX_MEMBERS = 100_000  # a virtual environment with Jupyter and SciPy holds about 30,000
+MAX_CODE_FILES = 1_000
+MAX_CPU_SECONDS = 20
+_TAR_BLOCK = 2**14
+_COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZ": "bz2", b"\xfd7": "lzma"}
+_ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|\Z)")
+_NOT_ANSWERS = re.compile(r"(^|/)((checks|stories|autograder)/|conftest\.py\Z)")
+
+_Member = tuple[File, int, Callable[[], IO[bytes]]]
+
+
+class _Manifest(msgspec.Struct):
+    student: str
+
+
+class Refused(Exception):
+    """The whole submission is unsafe or past a limit."""
+
+
+class _Watched:
+    """A stream for an archive library, whose reads go through `read` and seeks stop at `end`."""
+
+    def __init__(self, stream: IO[bytes], read: Callable[[int], bytes], end: float) -> None:
+        self.stream, self.end = stream, end
+        self.read = lambda size=-1: read(size)
+        self.tell, self.seekable = stream.tell, stream.seekable
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        if offset > self.end:
+            raise Refused("The archive unpacks to far more than the size limit.")
+        return self.stream.seek(offset, whence)
+
+
+class Unpacker:
+    def __init__(self, limits: Limits, handed_in: list[File]) -> None:
+        self.limits = limits
+        self.contents: dict[str, bytes] = {}
+        self.skipped: list[str] = []  # a sentence for each file that may have held the work
+        self.unsupported: list[str] = []
+        self.bytes_left = int(limits.unpacked_mb * MB)
+        self.members_left = MAX_MEMBERS
+        self.deadline = time.thread_time() + MAX_CPU_SECONDS
+        for file in sorted(handed_in, key=lambda file: file.name):
+            self._add(file, file.open, 0)
+
+    def sources(self, functions: Collection[str]) -> dict[str, Source]:
+        sources = {}
+        for name, data in self.contents.items():
+            if CODE.search(name):
+                with self._skipping_on_error(name):
+                    sources[name] = _source(name, data, functions, self.limits.source_mb * MB)
+        return sources
+
+    def claimed_student(self) -> str | None:
+        """The id that `autograder package` wrote, which the student is free to make up."""
+        for name, data in self.contents.items():
+            if label(name) == MANIFEST:
+                with suppress(ValueError, msgspec.DecodeError, RecursionError):
+                    return msgspec.json.decode(data, type=_Manifest).student
+        return None
+
+    def _add(self, file: File, open_file: Callable[[], IO[bytes]], depth: int) -> None:
+        name = file.name
+        if (depth or file.member is not None) and file.kind == "link":
+            raise Refused(f"The archive holds a link, {label(name)}. Hand in ordinary files.")
+        if _ESCAPES.search(name):
+            raise Refused(f"The archive holds a path that leads out of it, {shorten(name, 80)}.")
+        if file.kind == "folder" or _NOT_ANSWERS.search(name):
+            return
+        with self._skipping_on_error(name):
+            if file.kind == "link":
+                raise Unusable("is a link, or not a readable file or folder, so it was not opened")
+            if CODE.search(name) or label(name) == MANIFEST:
+                with open_file() as stream:
+                    self._keep(name, self._read_all(stream, name))
+            elif ARCHIVE.search(name):
+                with open_file() as stream:
+                    on_disk = file.member is None and not depth
+                    archive = stream if on_disk else io.BytesIO(self._read_all(stream, name))
+                    self._add_archive(name, archive, depth + 1)
+            elif kind := UNSUPPORTED.search(name):
+                self.unsupported.append(f"{label(name)} is a {kind[1].upper()} file")
+
+    def _keep(self, name: str, data: bytes) -> None:
+        while name in self.contents:  # an archive or an LMS can hold one name twice
+            name = "another/" + name
+        self.contents[name] = data
+        if len(self.contents) > MAX_CODE_FILES:
+            raise Refused(f"There are more code files than the limit of {MAX_CODE_FILES:,}.")
+
+    @contextmanager
+    def _skipping_on_error(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Refused:
+            raise
+        except Unusable as error:
+            self.skipped.append(f"{label(name)} {error}.")
+        except Exception:  # damaged archives raise errors of a dozen unrelated types
+            self.skipped.append(f"{label(name)} is corrupt or unreadable. Hand it in again.")
+
+    def _check_size(self, name: str, size: int, limit: float) -> None:
+        if size > limit:
+            most = f"{self.limits.unpacked_mb:g} MB"
+            raise Refused(f"{label(name)} takes the submission past the size limit of {most}.")
+        if time.thread_time() > self.deadline:
+            raise Refused(f"Unpacking took longer than the limit of {MAX_CPU_SECONDS} s.")
+
+    def _read_all(self, stream: IO[bytes], name: str) -> bytes:
+        data = io.BytesIO()
+        while chunk := stream.read(_TAR_BLOCK):
+            self._check_size(name, len(chunk), self.bytes_left)
+            self.bytes_left -= data.write(chunk)
+        return data.getvalue()
+
+    def _count(self, members: int) -> None:
+        self.members_left -= members
+        if self.members_left < 0:
+            raise Refused(f"The archive holds more files than the limit of {MAX_MEMBERS:,}.")
+
+    def _add_archive(self, name: str, stream: IO[bytes], depth: int) -> None:
+        if depth > self.limits.archive_depth:
+            raise Refused(f"Archives are nested past the limit of {self.limits.archive_depth}.")
+        magic = stream.read(2)
+        stream.seek(0)
+        if not magic:
+            raise Unusable("is empty")
+        if magic in _COMPRESSORS:
+            stream = import_module(_COMPRESSORS[magic]).open(stream)
+        for file, size, open_file in (self._zip if magic == b"PK" else self._tar)(name, stream):
+            self._check_size(file.name, size, self.limits.unpacked_mb * MB)
+            inside = file.name if _ESCAPES.search(file.name) else f"{name}/{file.name}"
+            self._add(file.renamed(inside), open_file, depth)
+
+    def _zip(self, name: str, stream: IO[bytes]) -> Iterator[_Member]:
+        def read_directory(size: int) -> bytes:
+            self._check_size(name, size, self.limits.unpacked_mb * MB)
+            data = stream.read(size)
+            if data.startswith(b"PK\1\2"):  # counted before zipfile builds an object for each
+                self._count(data.count(b"PK\1\2"))
+            return data
+
+        archive = ZipFile(cast(IO[bytes], _Watched(stream, read_directory, float("inf"))))
+        for file in files.list_zip(archive, ""):
+            info = archive.infolist()[file.member or 0]
+            size = info.file_size if file.kind == "file" else 0
+            yield file, size, partial(files.open_member, archive, info)
+
+    def _tar(self, name: str, stream: IO[bytes]) -> Iterator[_Member]:
+        import tarfile
+
+        def read_block(size: int) -> bytes:  # tarfile would read a header of any stated size
+            self._check_size(name, size, 4 * _TAR_BLOCK)
+            return stream.read(size)
+
+        # A tar has no index, so even its junk has to be decompressed to get past it.
+        watched = _Watched(stream, read_block, 10 * self.limits.unpacked_mb * MB)
+        with tarfile.open(fileobj=cast(IO[bytes], watched), mode="r:") as archive:
+            infos, listed = [], []
+            for info in archive:
+                self._count(1)
+                path = files.tidy(info.name + "/" * info.isdir())
+                kind: files.Kind = "file" if info.isreg() else "folder" if info.isdir() else "link"
+                listed.append(File(path, "", len(infos), kind))
+                infos.append(info)
+            for file in files.without_junk(listed):
+                info = infos[file.member or 0]
+                size = info.size if file.kind == "file" else 0
+                yield file, size, cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
+
+
+def _source(name: str, data: bytes, functions: Collection[str], limit: float) -> Source:
+    if b"{" not in data[:8]:  # a notebook's outputs do not count
+        check_length(len(data), limit)
+    text = decode(data)
+    if text.lstrip().startswith("{") and ('"cells"' in text or ".ipynb" in name.lower()):
+        return read_notebook(label(name), text, functions, limit)
+    check_length(len(text), limit)
+    if not text.strip() and label(name) != "__init__.py":
+        raise Unusable("is not a text file" if data.strip() and not text else "is empty")
+    return Source(label(name), text)
+
+
+def label(name: str) -> str:
+    return shorten(name.rpartition("/")[2], 80)
