@@ -4,15 +4,34 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from autograder.course.config import LatePolicy
 from autograder.judge.verdict import Verdict
 from autograder.worker.source import Source
 
+FORMAT = 1
+
+
+class Adjustment(Struct, omit_defaults=True):
+    """One student's rows of the adjustments sheet."""
+
+    scores: dict[str, float] = {}  # by exercise
+    total: float | None = None  # final: no penalty comes off it
+    extension_days: float = 0
+    comments: list[str] = []
+
+
+class Deadline(Struct, frozen=True):
+    due: datetime  # in UTC, before any extension
+    timezone: str
+    policy: LatePolicy
+
 
 class Result(Struct, kw_only=True):
-    format: int = 1
+    format: int = FORMAT
     student: str
     name: str = ""
     lesson: str
+    title: str = ""  # the lesson's
     score: float | None = None  # final; None while a grader fault stands
     max_score: float
     exercises: dict[str, Verdict]
@@ -21,6 +40,12 @@ class Result(Struct, kw_only=True):
     flags: list[str] = []  # for staff only: each needs a person
     submitted_at: datetime | None = None
     marked_late: bool = False
+    deadline: Deadline | None = None
+    days_late: int = 0
+    penalty: float = 0  # points taken off for lateness
+    adjustment: Adjustment | None = None
+    judged: dict[str, float | None] = {}  # the judge's own scores, where they were adjusted
+    origin: list[str] = []  # the entry's file names in the download
     sources: list[Source] = []
     course_digest: str = ""  # of all that decides marks, apart from the submission
     submission_digest: str = ""

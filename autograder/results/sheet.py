@@ -1,0 +1,139 @@
+"""A CSV as an LMS, a spreadsheet or a person saved it, and the same form on the way back."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import Unusable
+
+_NUMBER = re.compile(r"([+-]?\d{1,3}(?:[.,' ]\d{3})+(?=[.,])|[+-]?\d*)(?:[.,](\d*))?", re.ASCII)
+
+
+def key(text: str) -> str:
+    """A heading or name without the case, spacing and punctuation that people vary."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def figure(number: float | None, places: int = 2) -> str:
+    return "" if number is None else f"{number:.{places}f}".rstrip("0").rstrip(".")
+
+
+@dataclass
+class Row:
+    number: int  # as a spreadsheet counts
+    cells: list[str]
+
+    def __getitem__(self, column: int | None) -> str:
+        return "" if column is None else "".join(self.cells[column : column + 1]).strip()
+
+
+@dataclass
+class Sheet:
+    path: Path
+    header: list[str]
+    rows: list[Row]
+    delimiter: str
+    decimal: str
+    newline: str
+    encoding: str
+    bom: str
+
+    def column(self, *names: str) -> int | None:
+        wanted = {key(name) for name in names}
+        found = [index for index, heading in enumerate(self.header) if key(heading) in wanted]
+        if found[1:]:
+            raise Unusable(f"{self.path} has two {names[0]!r} columns. Delete one of them.")
+        return found[0] if found else None
+
+    def error(self, row: Row, problem: str) -> Unusable:
+        return Unusable(f"{self.path}, row {row.number}: {problem}")
+
+    def number(self, row: Row, column: int | None) -> float | None:
+        """The cell's value, or None if it is blank. The last point or comma is the decimal mark."""
+        if column is None or not (text := unicodedata.normalize("NFKC", row[column])):
+            return None
+        cell = f"{text!r} under {self.header[column].strip()!r}"
+        parts = _NUMBER.fullmatch(text)
+        if not parts or not re.search(r"\d", text):
+            raise self.error(row, f"{cell} is not a number. Write it like 2 or 1{self.decimal}5.")
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) and self.decimal not in text:
+            raise self.error(row, f"{cell} is ambiguous. Use {self.decimal!r} for decimals only.")
+        return float(re.sub("[.,' ]", "", parts[1]) + "." + (parts[2] or "0"))
+
+    def write(self, row: Row, column: int, number: float) -> None:
+        row.cells += [""] * (len(self.header) - len(row.cells))
+        row.cells[column] = figure(number).replace(".", self.decimal)
+
+    def to_bytes(self) -> bytes:
+        """Titles and empty rows are left out, since an LMS would refuse them."""
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator=self.newline)
+        writer.writerows([self.header, *(row.cells for row in self.rows)])
+        return (self.bom + text.getvalue()).encode(self.encoding)
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
+    """`is_header` is asked about each row's keys; `wanted` tells the user what it looks for."""
+    from charset_normalizer import from_bytes
+
+    data = path.read_bytes()
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or not (match := from_bytes(data).best()):
+        raise Unusable(f"{path} is not a CSV file. Save the sheet as CSV UTF-8.")
+    encoding = "utf_8" if match.encoding == "ascii" else match.encoding
+    if encoding == "utf_16":
+        encoding += "_be" if data.startswith(b"\xfe") else "_le"
+    text = str(match).lstrip("\ufeff")
+
+    def table(delimiter: str, strict: bool = False) -> Iterable[list[str]]:
+        lines = io.StringIO(text, newline="")
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    try:
+        headers = [
+            (number, -len(cells), delimiter)
+            for delimiter in ",;\t|"
+            for number, cells in zip(range(1, 50), table(delimiter), strict=False)
+            if is_header([key(cell) for cell in cells])
+        ]
+        if not headers:
+            raise Unusable(f"{path} has no header row with {wanted}.")
+        # A title may pass for a header, but it has fewer cells.
+        start, _, delimiter = min(headers, key=lambda found: (found[1], found[0]))
+        header, *rows = [Row(*row) for row in enumerate(table(delimiter), 1)][start - 1 :]
+    except csv.Error as error:
+        raise Unusable(f"{path} cannot be read as CSV ({error}). Save it again.") from None
+
+    rows = [row for row in rows if "".join(row.cells).strip() and row.cells != header.cells]
+    numbers = (re.fullmatch(r"\s*\d+([.,])\d\d?\s*", cell) for row in rows for cell in row.cells)
+    decimal = next((number[1] for number in numbers if number), "," if delimiter == ";" else ".")
+    newline = "\r\n" if "\r\n" in text else "\n"
+    bom = "\ufeff" if match.bom else ""
+    sheet = Sheet(path, header.cells, rows, delimiter, decimal, newline, encoding, bom)
+    for row in rows:
+        if "".join(row.cells[len(header.cells) :]).strip():
+            fix = f"Put quotes around a cell that holds {delimiter!r}."
+            raise sheet.error(row, f"it has more cells than the header. {fix}")
+    return sheet
+
+
+class Roster:
+    """Finds a student by an id that a spreadsheet may have recased or taken for a number."""
+
+    def __init__(self, students: Iterable[str]) -> None:
+        self._alike: dict[str, list[str]] = {}
+        for student in students:
+            self._alike.setdefault(self._loose(student), []).append(student)
+
+    def matches(self, cell: str) -> list[str]:
+        alike = self._alike.get(self._loose(cell), []) if cell else []
+        return [cell] if cell in alike else alike
+
+    @staticmethod
+    def _loose(text: str) -> str:
+        text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+        number = re.fullmatch(r"""(?:'|=")?0*(\d+)(?:[.,]00?)?"?""", text)
+        return number[1] if number else text

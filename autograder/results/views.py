@@ -1,0 +1,191 @@
+"""The views of the records: feedback.html, report.html and grades.csv."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+from autograder.judge.verdict import Example
+from autograder.results import drawing
+from autograder.results.record import Result
+from autograder.results.settle import extended_due, in_zone
+from autograder.results.sheet import figure
+from autograder.results.summary import Summary
+from autograder.text import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+TEMPLATES = Path(__file__).with_name("templates")
+OUTCOMES = {
+    "passed": "Passed",
+    "wrong": "Wrong answer",
+    "error": "Error",
+    "timeout": "Out of time",
+    "memory": "Out of memory",
+    "not_started": "Not started",
+    "missing": "Missing",
+    "grader_fault": "Grader fault",
+}
+_NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
+
+
+def feedback_page(result: Result) -> bytes:
+    explained = {
+        name: verdict
+        for name, verdict in result.exercises.items()
+        if not result.problem and (verdict.outcome != "passed" or verdict.explanation)
+    }
+    failed = [v for v in explained.values() if v.outcome not in _NO_LINE_AT_FAULT]
+    page = template("feedback").render(
+        result=result,
+        notes=remarks(result) + result.notes,
+        explained=explained,
+        sources={source.name: source for source in result.sources},
+        failing={s.name: {v.line for v in failed if v.file == s.name} for s in result.sources},
+    )
+    return page.encode()
+
+
+def report_page(lesson: str, results: list[Result], unclaimed: list[str]) -> bytes:
+    title = next((result.title for result in results), "") or lesson
+    page = template("report").render(
+        lesson=lesson, title=title, results=results, unclaimed=unclaimed, summary=Summary(results)
+    )
+    return page.encode()
+
+
+def grades_sheet(results: list[Result]) -> bytes:
+    names = list(dict.fromkeys(name for result in results for name in result.exercises))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["student", "score", "max_score", *names, "lateness", "notes", "name"])
+    for result in results:
+        scores = {name: verdict.score for name, verdict in result.exercises.items()}
+        marks = [result.score, result.max_score, *map(scores.get, names), result.days_late]
+        notes = [result.problem, *result.flags, *remarks(result), *result.notes]
+        writer.writerow(
+            [
+                _inert(result.student),
+                *(figure(mark, 6) for mark in marks),
+                _inert(" | ".join(filter(None, notes))),
+                _inert(result.name),
+            ]
+        )
+    return text.getvalue().encode()
+
+
+def remarks(result: Result) -> list[str]:
+    """Why the score is not just the sum of the judge's marks, in words fit for the student."""
+    lines = []
+    if result.score is None:
+        lines.append(
+            "There is no score yet: the grader itself failed, and staff will put it right."
+        )
+    for name, before in result.judged.items():
+        was = "" if before is None else f" (the grader gave {figure(before)})"
+        lines.append(f"Staff set {name} to {figure(result.exercises[name].score)}{was}.")
+    adjustment = result.adjustment
+    if adjustment and adjustment.total is not None:
+        lines.append(f"Staff set the final score to {figure(adjustment.total)}.")
+    if deadline := result.deadline:
+        due = _moment(extended_due(deadline, adjustment))
+        if adjustment and adjustment.extension_days:
+            lines.append(f"Extended by {counted(adjustment.extension_days, 'day')}, to {due}.")
+        if result.days_late:
+            late = counted(result.days_late, "day") + " late"
+            when = f"Marked late, which counts as {late}"
+            if result.submitted_at:
+                when = (
+                    f"Handed in {_moment(in_zone(result.submitted_at, deadline.timezone))}, {late}"
+                )
+            cost = f"{counted(result.penalty, 'point')} off" if result.penalty else "no penalty"
+            lines.append(f"{when} (due {due}): {cost}.")
+    elif result.marked_late:
+        lines.append("Marked late: no penalty, as the lesson has no deadline.")
+    return (
+        lines + [f"From staff: {comment}" for comment in adjustment.comments]
+        if adjustment
+        else lines
+    )
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def folder_name(student: str) -> str:
+    """The id itself, unless it would name some other place."""
+    return re.sub(r"[/\\%\0]|^\.(?=\.?$)", lambda match: f"%{ord(match[0]):02X}", student)
+
+
+@cache
+def template(name: str) -> "Template":
+    """Compiled once in a process. Call it early to compile while waiting for something else."""
+    from jinja2 import Environment, StrictUndefined
+
+    def asset(file: str) -> Markup:
+        return Markup((TEMPLATES / file).read_text("utf-8"))
+
+    environment = Environment(
+        autoescape=True,
+        finalize=_harmless,
+        optimized=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=StrictUndefined,
+    )
+    environment.filters.update(
+        cells=_cells,
+        rows=_rows,
+        counted=counted,
+        figure=figure,
+        prose=_prose,
+        outcome=OUTCOMES.get,
+        link=lambda student: f"students/{quote(folder_name(student))}/feedback.html",
+        listing=drawing.listing,
+        plot=drawing.plot,
+        histogram=drawing.histogram,
+    )
+    environment.globals.update(asset=cache(asset), outcomes=OUTCOMES)
+    return environment.from_string(str(asset(f"{name}.html")))
+
+
+def _cells(result: Result, exercises: Iterable[str]) -> Markup:
+    """The numbers in a student's row of the report. A template takes several times as long."""
+    cells = [f"<td>{figure(result.score) or 'pending'}"]
+    for verdict in map(result.exercises.get, exercises):
+        kind = f' class="{verdict.outcome}" title="{OUTCOMES[verdict.outcome]}"' if verdict else ""
+        cells.append(f"<td{kind}>{figure(verdict.score if verdict else None)}")
+    return Markup(f"{''.join(cells)}<td>{result.days_late or ''}")
+
+
+def _rows(example: Example, whose: str) -> list[tuple[str, str]]:
+    texts = (example.call, example.expected, example.actual, example.printed)
+    return [
+        row for row in zip(("Call", "Expected", whose, "Printed"), texts, strict=True) if row[1]
+    ]
+
+
+def _harmless(value: Any) -> Any:
+    return printable(value) if type(value) is str else value
+
+
+def _prose(text: str) -> Markup:
+    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def _inert(text: str) -> str:
+    """One line that no spreadsheet takes for a formula, even one that splits at semicolons."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", re.sub("[\n\t]", " ", printable(text)))
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y %H:%M %Z}"
