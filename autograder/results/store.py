@@ -25,6 +25,7 @@ class Marker(Struct):
 
     lesson: str
     adjustments: str | None = None
+    adjusted_at: float = 0  # that sheet's time of change when grading last began
     students: list[str] = []  # the class, as last saved
     unclaimed: list[str] = []
     exports: list[str] = []  # digests of the files exported, which a later export may replace
@@ -60,6 +61,7 @@ class Store:
         if marker:
             for leftover in [*self.out.glob(DRAFTS), *(self.out / STAGING).glob(DRAFTS)]:
                 leftover.unlink()
+            self.adjustments = self.adjustments  # notes the sheet's time
             return
         if theirs := [name for name in OURS if os.path.lexists(self.out / name)]:
             raise Unusable(
@@ -89,7 +91,13 @@ class Store:
             raise Unusable(f"Grading rewrites {path}. Keep adjustments in a sheet of their own.")
         marker = self.marker
         marker.adjustments = quote(os.fsencode(path.resolve())) if path else None
+        marker.adjusted_at = path.stat().st_mtime if path and path.exists() else 0
         self.remember(marker)
+
+    def adjustments_changed(self) -> bool:
+        """Whether the sheet was saved after a run last read it."""
+        path = self.adjustments
+        return bool(path and path.exists() and path.stat().st_mtime > self.marker.adjusted_at)
 
     def students(self) -> list[str]:
         records = (self.out / "students").glob("*/result.json")
@@ -108,6 +116,14 @@ class Store:
             if (result.student, result.lesson) == (student, self.lesson):
                 return result
         return None
+
+    def load_class(self) -> dict[str, Result]:
+        results = {}
+        for student in self.marker.students:
+            if not (result := self.load(student)):
+                raise Unusable(f"{self.folder(student)} is damaged. Run `autograder grade` again.")
+            results[student] = result
+        return results
 
     def has_views(self, student: str) -> bool:
         return (self.folder(student) / "feedback.html").is_file()

@@ -54,6 +54,17 @@ def feedback_page(result: Result) -> bytes:
     return page.encode()
 
 
+def feedback_text(result: Result) -> str:
+    """The feedback for places that cannot show a page."""
+    total = f"{result.title or result.lesson}: {figure(result.score)} / {figure(result.max_score)}"
+    marks = [
+        f"{name}: {figure(v.score)} / {figure(v.max_score)}, {OUTCOMES[v.outcome]}\n{v.feedback}"
+        for name, v in result.exercises.items()
+    ]
+    parts = [total, result.problem, *remarks(result), *result.notes, *marks]
+    return printable("\n\n".join(part.strip() for part in parts if part))
+
+
 def report_page(lesson: str, results: list[Result], unclaimed: list[str]) -> bytes:
     title = next((result.title for result in results), "") or lesson
     page = template("report").render(

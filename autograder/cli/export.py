@@ -1,0 +1,58 @@
+"""autograder export canvas|moodle."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder.text import printable
+
+if TYPE_CHECKING:
+    from autograder.exports.lms import Exported
+
+app = typer.Typer(help="Take grades, or the course, to another system.", no_args_is_help=True)
+
+Results = Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of `grade`.")]
+Sheet = Annotated[Path, typer.Option(metavar="CSV", help="The sheet downloaded from the LMS.")]
+Out = Annotated[
+    Path, typer.Option(metavar="CSV", help="The sheet to upload. The feedback zip goes beside it.")
+]
+Column = Annotated[str | None, typer.Option(help="The assignment's title or id in the gradebook.")]
+
+
+@app.command()
+def canvas(results: Results, sheet: Sheet, out: Out, column: Column = None) -> None:
+    """Fill in a Canvas gradebook, and zip the feedback for re-upload."""
+    from autograder.exports.canvas import AmbiguousColumn, export_canvas
+
+    try:
+        exported = export_canvas(results, sheet, out, column)
+    except AmbiguousColumn as error:
+        if not sys.stdin.isatty():
+            raise
+        exported = export_canvas(results, sheet, out, _ask(error.choices))
+    _report(exported)
+
+
+@app.command()
+def moodle(results: Results, sheet: Sheet, out: Out) -> None:
+    """Fill in a Moodle grading worksheet, taking lateness from it, and zip the feedback."""
+    from autograder.exports.moodle import export_moodle
+
+    _report(export_moodle(results, sheet, out))
+
+
+def _ask(choices: list[str]) -> str:
+    numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
+    for number, choice in numbered.items():
+        print(printable(f"{number:>3}  {choice}"))
+    while (answer := typer.prompt("Which column takes these grades?").strip()) not in numbered:
+        print(f"Type a number from 1 to {len(choices)}.")
+    return numbered[answer]
+
+
+def _report(exported: "Exported") -> None:
+    print(printable("\n".join(exported.lines)))
+    if exported.faults:
+        raise typer.Exit(1)
