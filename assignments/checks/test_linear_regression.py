@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+
 from autograder.course.fixtures import Check
 
 
 @pytest.mark.exercise("feature_norm")
 def test_feature_norm(check: Check) -> None:
     check(np.array([[1.0, 10.0], [2.0, 40.0], [6.0, 70.0]]))
-    check(np.array([[1, 8, 3], [2, 4, 9], [7, 5, 4]]))
+    check(np.array([[1, 7, 7], [8, 2, 1], [8, 1, 5]]))
     check(np.array([[2.0], [4.0], [4.0], [9.0]]))
 
 

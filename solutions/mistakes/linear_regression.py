@@ -35,8 +35,8 @@ def mean_without_axis(X: Array) -> object:
 
 @mistake("feature_norm")
 def deviation_without_axis(X: Array) -> object:
-    """Your sigma is one deviation over the whole of X. Each column needs its own, as it has for
-    mu.
+    """Your sigma is one deviation over the whole of X. Each column needs its own, as it
+    has for mu.
     """
     mu, sigma = X.mean(axis=0), X.std()
     return (X - mu) / sigma, mu, sigma
@@ -71,7 +71,9 @@ def statistics_along_axis_1(X: Array) -> object:
 
 @mistake("feature_norm")
 def variance_for_deviation(X: Array) -> object:
-    """Your sigma is the variance, the square of the standard deviation. A square root is missing."""
+    """Your sigma is the variance, the square of the standard deviation. A square root is
+    missing.
+    """
     mu, sigma = X.mean(axis=0), X.var(axis=0)
     return (X - mu) / sigma, mu, sigma
 
@@ -119,8 +121,8 @@ def deviation_not_averaged(X: Array) -> object:
 
 @mistake("feature_norm")
 def norm_missing_brackets(X: Array) -> object:
-    """Only mu gets divided by sigma, because division comes before subtraction. Check your
-    brackets.
+    """Only mu gets divided by sigma, because division comes before subtraction. Check
+    your brackets.
     """
     mu, sigma = X.mean(axis=0), X.std(axis=0)
     return X - mu / sigma, mu, sigma
@@ -306,13 +308,17 @@ def cost_multiplied_by_m(X: Array, y: Array, theta: Array) -> object:
 
 @mistake("compute_cost")
 def cost_averaged_twice(X: Array, y: Array, theta: Array) -> object:
-    """Your cost is m times too small: it is divided by m twice. A mean has already divided once."""
+    """Your cost is m times too small: it is divided by m twice. A mean has already
+    divided once.
+    """
     return np.mean((X @ theta - y) ** 2) / (2 * len(y))
 
 
 @mistake("compute_cost")
 def cost_divided_by_columns(X: Array, y: Array, theta: Array) -> object:
-    """You divide by twice the number of columns. m is the number of examples, which are the rows."""
+    """You divide by twice the number of columns. m is the number of examples, which are
+    the rows.
+    """
     return np.sum((X @ theta - y) ** 2) / (2 * X.shape[1])
 
 
@@ -423,8 +429,34 @@ def cost_elementwise_against_column(X: Array, y: Array, theta: Array) -> object:
 
 
 @mistake("compute_cost")
+def cost_theta_times_x(X: Array, y: Array, theta: Array) -> object:
+    """You combine theta with the columns of X. Each example is a row, so check the order of your
+    product.
+    """
+    return np.mean((theta @ X - y) ** 2) / 2
+
+
+@mistake("compute_cost")
+def cost_theta_dot_x(X: Array, y: Array, theta: Array) -> object:
+    """Your dot product combines theta with the columns of X. Each example is a row, so check the
+    order of its arguments.
+    """
+    return np.mean((np.dot(theta, X) - y) ** 2) / 2
+
+
+@mistake("compute_cost")
+def cost_x_transposed(X: Array, y: Array, theta: Array) -> object:
+    """You transpose X before predicting, which combines theta with its columns. Each example is
+    already a row.
+    """
+    return np.mean((X.T @ theta - y) ** 2) / 2
+
+
+@mistake("compute_cost")
 def cost_caret_for_power(X: Array, y: Array, theta: Array) -> object:
-    """In Python ^ is a bitwise operation, not a power. Square the errors with the power operator."""
+    """In Python ^ is a bitwise operation, not a power. Square the errors with the power
+    operator.
+    """
     return np.sum((X @ theta - y) ^ 2) / (2 * len(y))
 
 
@@ -496,8 +528,8 @@ def gradient_doubled(X: Array, y: Array, theta: Array) -> object:
 
 @mistake("compute_gradient")
 def gradient_averaged_twice(X: Array, y: Array, theta: Array) -> object:
-    """Your gradient is m times too small: it is divided by m twice. A mean has already divided
-    once.
+    """Your gradient is m times too small: it is divided by m twice. A mean has already
+    divided once.
     """
     return X.T @ (X @ theta - y) / len(y) ** 2
 
@@ -538,7 +570,9 @@ def gradient_repeats_mean_error(X: Array, y: Array, theta: Array) -> object:
 
 @mistake("compute_gradient")
 def gradient_summed_to_scalar(X: Array, y: Array, theta: Array) -> object:
-    """You add all the slopes into one number. Keep one per parameter: sum over the examples only."""
+    """You add all the slopes into one number. Keep one per parameter: sum over the
+    examples only.
+    """
     return np.sum(X.T @ (X @ theta - y)) / len(y)
 
 
@@ -562,6 +596,22 @@ def gradient_without_transpose(X: Array, y: Array, theta: Array) -> object:
     X is.
     """
     return X @ (X @ theta - y) / len(y)
+
+
+@mistake("compute_gradient")
+def gradient_dot_without_transpose(X: Array, y: Array, theta: Array) -> object:
+    """Your dot product combines the errors with the rows of X. Each slope needs a column: check
+    which way round X is.
+    """
+    return np.dot(X, X @ theta - y) / len(y)
+
+
+@mistake("compute_gradient")
+def gradient_missing_brackets(X: Array, y: Array, theta: Array) -> object:
+    """Only the predictions are weighted by X, and y is subtracted afterwards. Work out the errors
+    first: check your brackets.
+    """
+    return (X.T @ X @ theta - y) / len(y)
 
 
 @mistake("compute_gradient")
@@ -636,7 +686,9 @@ def gradient_skips_bias(X: Array, y: Array, theta: Array) -> object:
 
 @mistake("compute_gradient")
 def gradient_of_two_parameters(X: Array, y: Array, theta: Array) -> object:
-    """You return two slopes, however many parameters there are. X can have any number of columns."""
+    """You return two slopes, however many parameters there are. X can have any number of
+    columns.
+    """
     return X[:, :2].T @ (X @ theta - y) / len(y)
 
 
@@ -781,8 +833,8 @@ def step_halved(X: Array, y: Array, theta: Array, alpha: float, num_iters: int) 
 
 @mistake("gradient_descent")
 def step_doubled(X: Array, y: Array, theta: Array, alpha: float, num_iters: int) -> object:
-    """Your steps are twice as long as they should be. The gradient of this cost has no factor of
-    2.
+    """Your steps are twice as long as they should be. The gradient of this cost has no
+    factor of 2.
     """
     return _descend(X, y, theta, alpha * 2, num_iters)
 
@@ -886,7 +938,9 @@ def history_of_starting_theta(
 
 @mistake("gradient_descent")
 def only_final_cost(X: Array, y: Array, theta: Array, alpha: float, num_iters: int) -> object:
-    """Your theta is right, but you keep only the last cost. Record one on every pass of the loop."""
+    """Your theta is right, but you keep only the last cost. Record one on every pass of
+    the loop.
+    """
     theta, history = _descend(X, y, theta, alpha, num_iters)
     return theta, history[-1:]
 
@@ -965,8 +1019,8 @@ def rows_scaled_only(X: Array, theta: Array, mu: Array, sigma: Array) -> object:
 
 @mistake("predict")
 def predict_missing_brackets(X: Array, theta: Array, mu: Array, sigma: Array) -> object:
-    """Only mu gets divided by sigma, because division comes before subtraction. Check your
-    brackets.
+    """Only mu gets divided by sigma, because division comes before subtraction. Check
+    your brackets.
     """
     return add_bias(X - mu / sigma) @ theta
 
@@ -1083,14 +1137,16 @@ def elementwise_inverse(X: Array, y: Array) -> object:
 
 @mistake("normal_eqn")
 def elementwise_division(X: Array, y: Array) -> object:
-    """You divide Xᵀy by XᵀX entry by entry. Matrices cannot be divided that way: solve the system."""
+    """You divide Xᵀy by XᵀX entry by entry. Matrices cannot be divided that way: solve
+    the system.
+    """
     return X.T @ y / (X.T @ X)
 
 
 @mistake("normal_eqn")
 def elementwise_last_product(X: Array, y: Array) -> object:
-    """You multiply the inverse and Xᵀy entry by entry, which is what * does. Use the matrix
-    product.
+    """You multiply the inverse and Xᵀy entry by entry, which is what * does. Use the
+    matrix product.
     """
     return np.linalg.inv(X.T @ X) * (X.T @ y)
 
@@ -1103,7 +1159,9 @@ def elementwise_gram(X: Array, y: Array) -> object:
 
 @mistake("normal_eqn")
 def x_itself_inverted(X: Array, y: Array) -> object:
-    """You invert or solve with X itself, which works only when X is square. XᵀX is always square."""
+    """You invert or solve with X itself, which works only when X is square. XᵀX is always
+    square.
+    """
     return np.linalg.inv(X) @ y
 
 
