@@ -1,0 +1,96 @@
+"""Hidden graders: the course's data, then seeded inputs of other shapes and types."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from checks.views import box_plots, scatter_panels
+from numpy.random import Generator
+
+from autograder.course.fixtures import Check
+from autograder.worker.values import TextFile
+
+Data = tuple[np.ndarray, np.ndarray]
+
+# A square table hides a wrong axis from NumPy's broadcasting, but not from the values.
+SHAPES = [(7, 4), (5, 1), (3, 3), (2, 5)]
+
+
+def positive(rng: Generator, m: int, n: int) -> np.ndarray:
+    """Distinct integers, in columns of different scales."""
+    return np.column_stack([(1 + rng.choice(90, m, replace=False)) * 3**j for j in range(n)])
+
+
+def signed(rng: Generator, m: int, n: int) -> np.ndarray:
+    """Integers: column 0 has both signs, and column 1, if there is one, is all negative."""
+    X = positive(rng, m, n)
+    X[rng.integers(m), 0] *= -1
+    X[:, 1:2] *= -1
+    return X
+
+
+def check_course_data(check: Check, housing: Data, parabola: Data) -> None:
+    check(housing[0])
+    check(parabola[0][1:, None] ** np.arange(1, 4))
+
+
+@pytest.mark.exercise("load_housing", points=1)
+def test_load_the_portland_houses(check: Check, datasets: Path) -> None:
+    check(TextFile("portland.txt", (datasets / "ex1data2.txt").read_text(encoding="utf-8")))
+
+
+@pytest.mark.exercise("load_housing", points=2)
+def test_load_other_houses(check: Check, rng: Generator) -> None:
+    for m in (2, 60):
+        rows = rng.integers([500, 1, 90_000], [5000, 7, 900_000], (m, 3))
+        check(TextFile("sales.csv", "".join(",".join(map(str, row)) + "\n" for row in rows)))
+
+
+@pytest.mark.exercise("plot_boxplots", points=4)
+def test_box_plots_of_other_columns(check: Check, rng: Generator) -> None:
+    names = ["frontage", "rent", "depth", "bathrooms"]
+    check(pd.DataFrame(positive(rng, 11, 4) / 7, columns=names), view=box_plots)
+
+
+@pytest.mark.exercise("peak_to_peak", points=0.5)
+def test_ranges_of_the_course_data(check: Check, housing: Data, parabola: Data) -> None:
+    check_course_data(check, housing, parabola)
+
+
+@pytest.mark.exercise("peak_to_peak", points=1.5)
+def test_ranges_of_other_shapes_and_signs(check: Check, rng: Generator) -> None:
+    for m, n in SHAPES:
+        check(signed(rng, m, n) / 7)
+    check(signed(rng, 6, 3))
+
+
+@pytest.mark.exercise("max_scale", points=1)
+def test_max_scale_the_course_data(check: Check, housing: Data, parabola: Data) -> None:
+    check_course_data(check, housing, parabola)
+
+
+@pytest.mark.exercise("max_scale", points=2)
+def test_max_scale_other_shapes(check: Check, rng: Generator) -> None:
+    for m, n in SHAPES:
+        check(positive(rng, m, n) / 7)
+    check(positive(rng, 6, 3))
+
+
+@pytest.mark.exercise("mean_normalize", points=1.5)
+def test_mean_normalize_the_course_data(check: Check, housing: Data, parabola: Data) -> None:
+    check_course_data(check, housing, parabola)
+
+
+@pytest.mark.exercise("mean_normalize", points=2.5)
+def test_mean_normalize_other_shapes_and_signs(check: Check, rng: Generator) -> None:
+    for m, n in SHAPES:
+        check(signed(rng, m, n) / 7 + rng.uniform(0.01, 0.02))  # So that no mean is 0.
+    check(positive(rng, 6, 3))
+
+
+@pytest.mark.exercise("plot_normalization", points=4)
+def test_scatter_of_some_houses(check: Check, rng: Generator, housing: Data) -> None:
+    # The first six houses differ in both features, so no column is constant.
+    rows = rng.permutation([*range(6), *rng.choice(np.arange(6, 47), 7, replace=False)])
+    check(housing[0][rows].astype(np.int64), view=scatter_panels)

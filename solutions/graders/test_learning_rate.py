@@ -1,0 +1,131 @@
+"""Hidden graders. Where there are few possible answers, a test mixes many small cases."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pytest
+from checks.views import cost_curves
+from linear_regression import add_bias, feature_norm
+from numpy.random import Generator
+
+from autograder.course.fixtures import Check
+
+Data = tuple[np.ndarray, np.ndarray]
+INF, NAN = np.inf, np.nan
+
+
+def check_falls(check: Check, rng: Generator, endings: Sequence[Sequence[float]]) -> None:
+    """Histories with a few large falls and then an ending, in units of epsilon.
+
+    Every value is a small multiple of a power of two, so each difference is exact.
+    """
+    for case in rng.permutation(len(endings)):
+        epsilon = 2.0 ** rng.integers(-6, 4)
+        falls = [0, *rng.integers(2, 9, rng.integers(1, 9)), *endings[case]]
+        check((100 - np.cumsum(falls)) * epsilon, float(epsilon))
+
+
+def check_histories(check: Check, rng: Generator, histories: Sequence[Sequence[float]]) -> None:
+    for case in rng.permutation(len(histories)):
+        scale = int(rng.integers(2, 1000))
+        check(np.array(histories[case]) * (scale if case % 3 == 0 else scale / 7))
+
+
+def two_speed_problem(rng: Generator, bias: float, slope: float) -> tuple[Data, float]:
+    """`((X, y), unit)`. A step of alpha = r * unit scales the slope's error by 1 - r, and the
+    bias's by 1 - r / 4, so which rate wins does not depend on the seed.
+    """
+    x = 2 * feature_norm(rng.normal(size=(int(rng.integers(4, 9)), 1)))[0]
+    X = add_bias(x)
+    stretch = int(rng.integers(1, 4))
+    X, y = X * stretch, X @ [bias, slope] * rng.uniform(1, 9)
+    return (X, y), 1 / (4 * stretch**2)
+
+
+def check_ladders(
+    check: Check, rng: Generator, cases: Sequence[tuple[float, float, list[float], int]]
+) -> None:
+    for case in rng.permutation(len(cases)):
+        bias, slope, ladder, steps = cases[case]
+        (X, y), unit = two_speed_problem(rng, bias, slope)
+        unit *= rng.uniform(0.995, 1)
+        check(X, y, [float(f"{rate * unit:.4g}") for rate in ladder], steps)
+
+
+@pytest.mark.exercise("iterations_to_converge", points=2)
+def test_costs_that_level_off(check: Check, rng: Generator) -> None:
+    endings = [[0.5, 0.25, 0.125], [0.75], [0.25, 4, 0.5], [1.5, 0.5, 0.5], [3], [1.25, 1.25]]
+    check_falls(check, rng, endings)
+    check(np.array([9, 8, 2, 1]) * rng.integers(2, 5), 5.0)
+
+
+@pytest.mark.exercise("iterations_to_converge", points=2)
+def test_costs_that_rise_or_hold_still(check: Check, rng: Generator) -> None:
+    endings = [[-3, -0.5, 0.5, 2], [-0.25, 2, 0], [1, 1, 0.5, 2], [0, 3, 0.5], [-2, -4], [-0.5]]
+    check_falls(check, rng, endings)
+    check(np.full(4, rng.uniform(1, 9)), 0.01)
+
+
+@pytest.mark.exercise("is_diverging", points=1.5)
+def test_where_the_cost_ends(check: Check, rng: Generator) -> None:
+    diverging = [[1, 2], [1, 4, 16, 64], [5, 2, 6], [2, 9, 3], [100, 100, 101], [4, 1, 9, 5]]
+    settling = [[2, 1], [9, 5, 3, 2], [5, 9, 2], [9, 2, 4], [3, 3, 3], [4, 8, 1, 4]]
+    check_histories(check, rng, diverging + settling)
+
+
+@pytest.mark.exercise("is_diverging", points=1.5)
+def test_costs_that_overflow(check: Check, rng: Generator) -> None:
+    overflowing = [[1, INF], [1, NAN], [2, 1e150, NAN, NAN], [INF, INF], [9, 1e9, INF], [1, 1e200]]
+    settling = [[1e200, 1e100], [1e30, 5], [9, 4, 0], [7, 6], [1e-9, 1e-12], [8, 4, 2, 1]]
+    check_histories(check, rng, [*overflowing, *settling])
+
+
+@pytest.mark.exercise("sweep_learning_rates", points=2)
+def test_sweep_the_course_data(check: Check, housing: Data, parabola: Data) -> None:
+    houses, prices = housing
+    check(add_bias(feature_norm(houses)[0]), prices, [0.03, 0.1, 0.3, 1.0, 3.0], 8)
+    x, y = parabola
+    check(np.column_stack([np.ones_like(x), x]), y, [1e-4, 1e-3, 1e-2], 10)
+
+
+@pytest.mark.exercise("sweep_learning_rates", points=3)
+def test_sweep_other_shapes(check: Check, rng: Generator) -> None:
+    for m, features, alphas in [(8, 4, [0.1, 3.0, 0.01]), (4, 3, [0.03, 0.01]), (5, 0, [0.05])]:
+        X = add_bias(rng.uniform(-1, 2, (m, features)))
+        check(X, rng.normal(8, 2, m), alphas, int(rng.integers(4, 9)))
+
+
+@pytest.mark.exercise("choose_learning_rate", points=2)
+def test_choose_from_ladders(check: Check, rng: Generator, housing: Data) -> None:
+    houses, prices = housing
+    check(add_bias(feature_norm(houses)[0]), prices, [0.03, 0.1, 0.3, 1.25, 3.0], 8)
+    cases = [
+        (5.0, 2.0, [0.04, 0.4, 4.0], 5),
+        (5.0, 2.0, [1.96, 1.2, 0.4], 5),
+        (5.0, 2.0, [0.012, 0.12, 0.04], 3),
+        (5.0, 2.0, [4.0, 0.4, 1.96, 1.2], 5),
+        (8.0, 0.5, [1.96, 1.2, 0.4], 15),  # The fastest start does not end lowest.
+        (8.0, 0.5, [1.2, 1.96], 2),
+    ]
+    check_ladders(check, rng, cases)
+
+
+@pytest.mark.exercise("choose_learning_rate", points=2)
+def test_choose_among_diverging_rates(check: Check, rng: Generator) -> None:
+    cases = [
+        (5.0, 2.0, [1e40, 0.12, 0.4], 10),  # 1e40 overflows to nan, and 1e20 to inf.
+        (5.0, 2.0, [0.4, 1e40, 0.04], 10),
+        (5.0, 2.0, [0.12, 1e20, 1e40], 10),
+        (10.0, 0.5, [2.4, 0.04, 0.012], 6),  # 2.4 diverges slowly, yet ends lowest.
+        (10.0, 0.5, [0.012, 2.4], 6),
+        (5.0, 2.0, [12.0, 4.0, 1.2], 4),
+    ]
+    check_ladders(check, rng, cases)
+
+
+@pytest.mark.exercise("plot_cost_history", points=4)
+def test_plot_other_histories(check: Check, rng: Generator) -> None:
+    factors = {0.1: 0.7, 0.001: 0.99, 0.7: 1.3, 0.01: 0.9}
+    steps = np.arange(1, rng.integers(8, 14))
+    start = rng.uniform(500, 900)
+    check({alpha: start * factor**steps for alpha, factor in factors.items()}, view=cost_curves)
