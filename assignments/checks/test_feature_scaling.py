@@ -20,8 +20,8 @@ def test_plot_boxplots(check: Check) -> None:
     columns = {
         "size": [850, 1400, 1600, 2100, 4400],
         "bedrooms": [1, 3, 2, 4, 5],
-        "price": [180, 230, 330, 400, 700],
         "floors": [1, 1, 2, 2, 3],
+        "price": [180, 230, 330, 400, 700],
     }
     check(pd.DataFrame(columns), view=box_plots)
 

@@ -11,12 +11,13 @@ from checks.views import cost_curves
 def test_iterations_to_converge(check: Check) -> None:
     check(np.array([10.0, 6.0, 5.0, 4.75, 4.7, 4.69]), 0.5)
     check(np.array([8.0, 4.0, 6.0, 6.25, 5.75, 5.75]), 0.5)
-    check(np.array([9, 5, 2]), 0.5)
+    check(np.array([9, 5, 2, 0]), 0.5)
     check(np.array([3.0, 3.0, 3.0]), 0.001)
 
 
 @pytest.mark.exercise("is_diverging")
 def test_is_diverging(check: Check) -> None:
+    check(np.array([1.0, 2.0, 4.0]))
     check(np.array([1.0, 9.0, 4.0]))
     check(np.array([5.0, 6.0, 3.0, 1.0]))
     check(np.array([5, 2, 3]))
@@ -30,7 +31,8 @@ def test_is_diverging(check: Check) -> None:
 def test_sweep_learning_rates(check: Check) -> None:
     X = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])
     check(X, np.array([2.0, 3.0, 7.0]), [0.1, 0.3, 1.0], 3)
-    check(np.array([[1, 2, 0], [1, 0, 3], [1, 1, 1]]), np.array([4, 5, 1]), [0.1, 0.01], 2)
+    X = np.array([[1, 2, 0], [1, 0, 3], [1, 1, 1], [1, 3, 2], [1, 0, 0]])
+    check(X, np.array([4, 5, 1, 8, 2]), [0.1, 0.01], 2)
 
 
 @pytest.mark.exercise("choose_learning_rate")

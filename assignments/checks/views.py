@@ -16,8 +16,8 @@ COST_WORDS = re.compile(r"cost|loss|error|\bj\b", re.IGNORECASE)
 STEP_WORDS = re.compile(r"iter|step|epoch|update", re.IGNORECASE)
 
 
-def box_plots(figure: object, data: pd.DataFrame) -> dict[str, object]:
-    panels = [panel for panel in _panels(figure) if panel.boxes]
+def box_plots(figure: Figure, data: pd.DataFrame) -> dict[str, object]:
+    panels = [panel for panel in figure.panels if panel.boxes]
     return {
         "boxes in each panel": [len(panel.boxes) for panel in panels],
         "quartiles of each box": [[b.q1, b.median, b.q3] for p in panels for b in p.boxes],
@@ -29,8 +29,8 @@ def box_plots(figure: object, data: pd.DataFrame) -> dict[str, object]:
     }
 
 
-def scatter_panels(figure: object, X: np.ndarray) -> dict[str, object]:
-    panels = [panel for panel in _panels(figure) if panel.points or panel.curves]
+def scatter_panels(figure: Figure, X: np.ndarray) -> dict[str, object]:
+    panels = [panel for panel in figure.panels if panel.points or panel.curves]
     drawn = [_points(panel, len(X)) for panel in panels] + [[], [], []]
     return {
         "number of scatter panels": sum(bool(panel.points) for panel in panels),
@@ -40,8 +40,8 @@ def scatter_panels(figure: object, X: np.ndarray) -> dict[str, object]:
     }
 
 
-def cost_curves(figure: object, histories: dict[float, np.ndarray]) -> dict[str, object]:
-    by_panel = [_data_curves(panel) for panel in _panels(figure)]
+def cost_curves(figure: Figure, histories: dict[float, np.ndarray]) -> dict[str, object]:
+    by_panel = [_data_curves(panel) for panel in figure.panels]
     # The same curves may be shown twice, say on a linear and on a logarithmic axis.
     distinct = {tuple(curve.y): curve for curves in reversed(by_panel) for curve in curves}
     curves = [distinct[costs] for costs in sorted(distinct)]
@@ -55,10 +55,6 @@ def cost_curves(figure: object, histories: dict[float, np.ndarray]) -> dict[str,
         ],
         "axis labels": _axis_labels(figure),
     }
-
-
-def _panels(figure: object) -> list[Panel]:
-    return figure.panels if isinstance(figure, Figure) else []
 
 
 def _points(panel: Panel, count: int) -> list[list[float]]:
@@ -90,8 +86,8 @@ def _rates_named(label: str, rates: Collection[float]) -> str:
     return " and ".join(named) or "an entry with none of the rates"
 
 
-def _axis_labels(figure: object) -> str:
-    labelled: list[Figure | Panel] = [figure, *figure.panels] if isinstance(figure, Figure) else []
+def _axis_labels(figure: Figure) -> str:
+    labelled: list[Figure | Panel] = [figure, *figure.panels]
     x_label = " ".join(part.x_label for part in labelled).strip()
     y_label = " ".join(part.y_label for part in labelled).strip()
     if not (x_label and y_label):

@@ -6,6 +6,7 @@ can only be a figure if it is loaded already.
 
 from __future__ import annotations
 
+import functools
 import sys
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
@@ -85,6 +86,7 @@ def close_figures() -> None:
         pyplot.close("all")
 
 
+@functools.cache
 def skip_drawing() -> None:
     """Make layout and rendering free, for good: figures are graded on content."""
     from autograder.worker import undrawn

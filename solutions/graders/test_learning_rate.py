@@ -1,7 +1,5 @@
 """Hidden graders. Where there are few possible answers, a test mixes many small cases."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pytest
 from checks.views import cost_curves
@@ -11,10 +9,11 @@ from numpy.random import Generator
 from autograder.course.fixtures import Check
 
 Data = tuple[np.ndarray, np.ndarray]
+Cases = list[list[float]]
 INF, NAN = np.inf, np.nan
 
 
-def check_falls(check: Check, rng: Generator, endings: Sequence[Sequence[float]]) -> None:
+def check_falls(check: Check, rng: Generator, endings: Cases) -> None:
     """Histories with a few large falls and then an ending, in units of epsilon.
 
     Every value is a small multiple of a power of two, so each difference is exact.
@@ -25,7 +24,7 @@ def check_falls(check: Check, rng: Generator, endings: Sequence[Sequence[float]]
         check((100 - np.cumsum(falls)) * epsilon, float(epsilon))
 
 
-def check_histories(check: Check, rng: Generator, histories: Sequence[Sequence[float]]) -> None:
+def check_histories(check: Check, rng: Generator, histories: Cases) -> None:
     for case in rng.permutation(len(histories)):
         scale = int(rng.integers(2, 1000))
         check(np.array(histories[case]) * (scale if case % 3 == 0 else scale / 7))
@@ -43,7 +42,7 @@ def two_speed_problem(rng: Generator, bias: float, slope: float) -> tuple[Data, 
 
 
 def check_ladders(
-    check: Check, rng: Generator, cases: Sequence[tuple[float, float, list[float], int]]
+    check: Check, rng: Generator, cases: list[tuple[float, float, list[float], int]]
 ) -> None:
     for case in rng.permutation(len(cases)):
         bias, slope, ladder, steps = cases[case]
@@ -54,30 +53,37 @@ def check_ladders(
 
 @pytest.mark.exercise("iterations_to_converge", points=2)
 def test_costs_that_level_off(check: Check, rng: Generator) -> None:
-    endings = [[0.5, 0.25, 0.125], [0.75], [0.25, 4, 0.5], [1.5, 0.5, 0.5], [3], [1.25, 1.25]]
+    endings: Cases = [[0.5, 0.25, 0.125], [0.75], [0.25, 4, 0.5], [1.5, 0.5, 0.5], [3], [1.25]]
     check_falls(check, rng, endings)
     check(np.array([9, 8, 2, 1]) * rng.integers(2, 5), 5.0)
 
 
 @pytest.mark.exercise("iterations_to_converge", points=2)
 def test_costs_that_rise_or_hold_still(check: Check, rng: Generator) -> None:
-    endings = [[-3, -0.5, 0.5, 2], [-0.25, 2, 0], [1, 1, 0.5, 2], [0, 3, 0.5], [-2, -4], [-0.5]]
+    endings: Cases = [[-3, -0.5, 0.5, 2], [-0.25, 2, 0], [1, 0.5, 2], [0, 3, 0.5], [-2], [-0.5]]
     check_falls(check, rng, endings)
     check(np.full(4, rng.uniform(1, 9)), 0.01)
 
 
 @pytest.mark.exercise("is_diverging", points=1.5)
 def test_where_the_cost_ends(check: Check, rng: Generator) -> None:
-    diverging = [[1, 2], [1, 4, 16, 64], [5, 2, 6], [2, 9, 3], [100, 100, 101], [4, 1, 9, 5]]
-    settling = [[2, 1], [9, 5, 3, 2], [5, 9, 2], [9, 2, 4], [3, 3, 3], [4, 8, 1, 4]]
+    diverging: Cases = [[1, 2], [1, 4, 16, 64], [5, 2, 6], [2, 9, 3], [99, 99, 100], [4, 1, 9, 5]]
+    settling: Cases = [[2, 1], [9, 5, 3, 2], [5, 9, 2], [9, 2, 4], [3, 3, 3], [4, 8, 1, 4]]
     check_histories(check, rng, diverging + settling)
 
 
 @pytest.mark.exercise("is_diverging", points=1.5)
 def test_costs_that_overflow(check: Check, rng: Generator) -> None:
-    overflowing = [[1, INF], [1, NAN], [2, 1e150, NAN, NAN], [INF, INF], [9, 1e9, INF], [1, 1e200]]
-    settling = [[1e200, 1e100], [1e30, 5], [9, 4, 0], [7, 6], [1e-9, 1e-12], [8, 4, 2, 1]]
-    check_histories(check, rng, [*overflowing, *settling])
+    overflowing: Cases = [
+        [1, INF],
+        [1, NAN],
+        [2, 9, NAN, NAN],
+        [INF, INF],
+        [9, 1e9, INF],
+        [1, 1e99],
+    ]
+    settling: Cases = [[1e200, 1e100], [1e30, 5], [9, 4, 0], [7, 6], [1e-9, 1e-12], [8, 4, 1]]
+    check_histories(check, rng, overflowing + settling)
 
 
 @pytest.mark.exercise("sweep_learning_rates", points=2)

@@ -1,6 +1,7 @@
 """Known mistakes in feature_scaling. Each docstring is what the student is told."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -107,7 +108,9 @@ def path_ignored(path: str) -> object:
     """You return the 47 Portland houses whatever file you are given. Read the file at path, not one
     whose name is written into your code.
     """
-    return _read("datasets/ex1data2.txt")
+    # A submission finds the data in its working folder; this file finds it in the course.
+    file = Path("datasets/ex1data2.txt")
+    return _read(str(file if file.exists() else Path(__file__).parents[2] / file))
 
 
 @mistake("load_housing")
@@ -134,10 +137,8 @@ def only_the_head(path: str) -> object:
 
 @mistake("load_housing", contract=True)
 def array_for_dataframe(path: str) -> object:
-    """Your numbers are right, but they are in an array, which has no column names. Return a
-    DataFrame.
-    """
-    return np.loadtxt(path, delimiter=",")
+    """Your numbers are right, but they are plain rows, with no column names. Return a DataFrame."""
+    return tuple(np.loadtxt(path, delimiter=","))
 
 
 @mistake("plot_boxplots")
@@ -196,7 +197,9 @@ def whole_table_in_each_panel(data: pd.DataFrame) -> object:
 
 @mistake("plot_boxplots")
 def first_column_in_each_panel(data: pd.DataFrame) -> object:
-    """Each of your panels shows the first column's values. The column has to change with the panel."""
+    """Each of your panels shows the first column's values. The column has to change
+    with the panel.
+    """
     return _boxes(_columns(data)[:1] * data.shape[1], data.columns)
 
 
@@ -222,8 +225,8 @@ def only_last_box(data: pd.DataFrame) -> object:
 
 @mistake("plot_boxplots")
 def last_box_missing(data: pd.DataFrame) -> object:
-    """Your figure lacks the last of these four columns. Draw one panel for every column of data,
-    however many there are.
+    """Your figure lacks the last column. Draw one panel for every column of data, however many
+    there are.
     """
     return _boxes(_columns(data)[:-1], data.columns)
 
@@ -245,7 +248,9 @@ def three_panels_assumed(data: pd.DataFrame) -> object:
 
 @mistake("plot_boxplots")
 def housing_columns_assumed(data: pd.DataFrame) -> object:
-    """You draw size, bedrooms and price, whatever the table holds. Take the names from data itself."""
+    """You draw size, bedrooms and price, whatever the table holds. Take the names from
+    data itself.
+    """
     names = ["size", "bedrooms", "price"]
     return _boxes([data[name] for name in names], names)
 
@@ -370,7 +375,9 @@ def maximum_starts_at_zero(X: Array) -> object:
 
 @mistake("peak_to_peak")
 def maximum_minus_mean(X: Array) -> object:
-    """You measure from each column's mean to its largest value. The range starts at the smallest."""
+    """You measure from each column's mean to its largest value. The range starts at the
+    smallest.
+    """
     return X.max(axis=0) - X.mean(axis=0)
 
 
@@ -430,7 +437,9 @@ def min_max_scaling(X: Array) -> object:
 
 @mistake("max_scale")
 def minimum_subtracted(X: Array) -> object:
-    """You subtract each column's minimum before dividing. This scaling does not shift the values."""
+    """You subtract each column's minimum before dividing. This scaling does not shift
+    the values.
+    """
     return (X - X.min(axis=0)) / X.max(axis=0), X.max(axis=0)
 
 
@@ -454,7 +463,9 @@ def divided_by_range(X: Array) -> object:
 
 @mistake("max_scale")
 def minima_for_maxima(X: Array) -> object:
-    """You use each column's smallest value, so your scaled values are 1 or more. Use the largest."""
+    """You use each column's smallest value, so your scaled values are 1 or more. Use
+    the largest.
+    """
     return X / X.min(axis=0), X.min(axis=0)
 
 
@@ -721,7 +732,9 @@ def last_panel_by_sample_deviation(X: Array) -> object:
 
 @mistake("plot_normalization")
 def last_panel_without_brackets(X: Array) -> object:
-    """In your third panel only the mean is divided by the standard deviation. Check your brackets."""
+    """In your third panel only the mean is divided by the standard deviation. Check
+    your brackets.
+    """
     return _scatters(*_stages(X)[:2], X - X.mean(axis=0) / X.std(axis=0))
 
 

@@ -65,7 +65,9 @@ def index_one_too_small(J_history: Array, epsilon: float) -> object:
 
 @mistake("iterations_to_converge")
 def index_one_too_large(J_history: Array, epsilon: float) -> object:
-    """Your index is one too large. Return the index of the later cost of the pair, counting from 0."""
+    """Your index is one too large. Return the index of the later cost of the pair,
+    counting from 0.
+    """
     return _first(_settled(J_history, epsilon), start=2)
 
 
@@ -131,8 +133,8 @@ def small_rise_sought(J_history: Array, epsilon: float) -> object:
 
 @mistake("iterations_to_converge")
 def cost_compared_with_epsilon(J_history: Array, epsilon: float) -> object:
-    """You never find an index, as happens when the cost itself is compared with epsilon. It is the
-    fall from one cost to the next that has to be small.
+    """You compare the cost itself with epsilon. It is the fall from one cost to the next that has
+    to be small.
     """
     return _first(J_history < epsilon, start=0)
 
@@ -328,7 +330,9 @@ def comparison_backwards(J_history: Array) -> object:
 
 @mistake("is_diverging")
 def answer_inverted(J_history: Array) -> object:
-    """Each of your answers is the opposite of the expected one. True means that the run diverges."""
+    """Each of your answers is the opposite of the expected one. True means that the run
+    diverges.
+    """
     return not _overflows(J_history) and J_history[-1] <= J_history[0]
 
 
@@ -659,7 +663,9 @@ def first_label_on_every_curve(histories: Histories) -> object:
 
 @mistake("plot_cost_history")
 def axes_unlabelled(histories: Histories) -> object:
-    """Your curves and legend are right, but neither axis has a label. Say what each one measures."""
+    """Your curves and legend are right, but neither axis has a label. Say what each one
+    measures.
+    """
     return _curves(histories.values(), histories, "", "")
 
 
