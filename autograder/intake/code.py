@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+MAX_PACKAGE_DEPTH = 6
 STRING_OR_COMMENT = (
     r'''"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z)'''
     r"""|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|#.*"""
@@ -46,6 +47,6 @@ def imports(text: str, package: str = "") -> Iterator[str]:
         base = origin.lstrip(".")
         if dots := len(origin) - len(base):
             base = package.rsplit(".", dots - 1)[0] + "." + base
-        for name in [base, *(f"{base}.{name}" for name in names)]:
-            parts = [part for part in name[:200].split(".") if part]
+        for name in [base, *(f"{base[:200]}.{name}" for name in dict.fromkeys(names))]:
+            parts = [part for part in name[:200].split(".") if part][:MAX_PACKAGE_DEPTH]
             yield from (".".join(parts[: end + 1]) for end in range(len(parts)))

@@ -36,9 +36,12 @@ def find_entries(
     """One entry for each student, and a line about each thing that belongs to nobody."""
     name = path.resolve().name if path.name in ("", "..") else path.name
     itself = File(name, str(path.resolve()))
-    upload = None if name.startswith("gradebook_") else lms.recognise([name])[1].get(name)
+    upload = None if _is_download(itself) else lms.recognise([name])[1].get(name)
     files = _list(path, skip, is_one_file=bool(upload or packaged_id(name, lesson)))
+    if files and len(files) == 1 and files[0].member is None and _is_download(files[0]):
+        return find_entries(Path(files[0].path), lesson, limits)
     strays: list[str] = []
+    entries: list[Entry] | None
     if files is None:
         entries = layouts.download({name: [itself]}, lesson, strays)
         entries = entries or [_lone([itself], [name], lesson, limits)]
@@ -58,6 +61,11 @@ def find_entries(
             "one entry for each student, or one submission."
         )
     return _one_each(entries), sorted(strays)
+
+
+def _is_download(file: File) -> bool:
+    named = file.name.startswith("gradebook_") or file.name.lower() == "submissions.zip"
+    return named and file.kind == "file" and file.name.lower().endswith(".zip")
 
 
 def _list(path: Path, skip: Path | None, is_one_file: bool) -> list[File] | None:

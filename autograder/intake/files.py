@@ -83,6 +83,8 @@ def without_junk(files: list[File]) -> list[File]:
         cut = junk.start() if junk else None
         if environments:
             slashes = [slash.start() for slash in re.finditer("/", file.name[:cut][:300])]
+            if file.kind == "file" and CODE.search(file.name) and not junk:
+                slashes = slashes[:-1]  # `python -m venv .` puts the work beside pyvenv.cfg
             cut = next((at for at in slashes if file.name[:at] in environments), cut)
         if cut is None and file.name:
             kept[file] = None
@@ -105,7 +107,7 @@ def list_zip(archive: ZipFile, path: str) -> list[File]:
 
 
 def list_folder(root: Path, skip: Path | None = None) -> Iterator[File]:
-    skipped = str(skip.resolve()) if skip else None
+    skipped = str(skip.resolve()) if skip else ""
     pending = [("", str(root.resolve()))]
     while pending:
         prefix, folder = pending.pop()
@@ -117,10 +119,10 @@ def list_folder(root: Path, skip: Path | None = None) -> Iterator[File]:
                 raise
             yield File(prefix[:-1], folder, kind="link")
             continue
-        if prefix:
+        if prefix and not skipped.startswith(folder + os.sep):
             yield File(prefix, folder, kind="folder")
-            if any(child.name in _ENVIRONMENT_MARKS for child in children):
-                continue
+        if prefix and any(child.name in _ENVIRONMENT_MARKS for child in children):
+            children = [child for child in children if CODE.search(child.name)]
         for child in children:
             name = prefix + child.name
             if child.is_dir(follow_symlinks=False):

@@ -74,7 +74,8 @@ def download(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
     for top, upload in uploads.items():
         attempts[upload.owner, upload.name, upload.time].append(top)
     owners = {upload.owner for upload in uploads.values()}
-    title = os.path.commonprefix(list(owners)).rpartition("_")[0] if len(owners) > 1 else ""
+    shared = os.path.commonprefix(list(owners))  # noqa: RUF071 (these are not paths)
+    title = shared.rpartition("_")[0] if len(owners) > 1 else ""
     entries = []
     for tops in attempts.values():
         upload = uploads[tops[0]]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from msgspec import Struct
 # Groups: student, and if known: name, late, time, upload (a number that no two files share).
 FORMATS = {
     "Canvas": re.compile(
-        r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
+        r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]+)"
         r"|(?P<sortable>[^\sA-Z.-]*?)(?P<late>_LATE)?_(?P<student>\d+))"
         r"_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html\Z))"
     ),
@@ -20,10 +20,11 @@ FORMATS = {
         r"(?P<titled>.+?_(?P<student>[^_]+))_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_|(?=\.txt\Z))"
     ),
     "Brightspace": re.compile(
-        r"(?P<student>\d+)-\d+ - (?:\d+ - )?(?P<name>.+?)(?: - \w*\d)?"
+        r"(?P<student>\d+)-\d+ - (?:\d+ - )?(?P<name>\D+?|(?:(?! - ).)+)(?: - \w*\d)?"
         r" - (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)+)(?: - |\Z)"
     ),
 }
+_PLAIN_DATE = re.compile(r"(?i)(\d{4}-\d\d-\d\d|([a-z]{3,} \d\d?|\d\d? [a-z]{3,}),? \d{4}).*:")
 _MAX_NAME = 255  # no file system allows more, and it bounds the patterns' backtracking
 
 
@@ -74,18 +75,18 @@ def read_time(text: str) -> datetime | None:
     """None unless the text gives a date, in an order that is beyond doubt, and a time of day."""
     from dateutil import parser, tz
 
+    def zone(name: str | None, offset: int | None) -> tzinfo | None:
+        if offset is not None:
+            return tz.tzoffset(name, offset)
+        return tz.gettz(name) if name else None
+
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-", r"\1 \2:\3:", text.strip()[:80])
     text = re.sub(r"(?i)\s(\d\d?)[_.]?(\d\d)(?=(\s?[AP]M)?\Z)", r" \1:\2", text)
-    if not re.match(
-        r"(\d{4}-\d\d-\d\d|[A-Za-z]{3,}\.? \d\d?,? \d{4}|\d\d? [A-Za-z]{3,},? \d{4}).*:", text
-    ):
+    if not _PLAIN_DATE.match(text):
         return None
     try:
-        time = parser.parse(
-            text,
-            tzinfos=lambda name, offset: offset if offset is not None else name and tz.gettz(name),
-        )
-        time.utcoffset()
+        time = parser.parse(text, tzinfos=zone)
+        time.utcoffset()  # raises if it is more than a day
     except (ValueError, OverflowError):
         return None
     return time

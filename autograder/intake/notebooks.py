@@ -13,16 +13,16 @@ from autograder.worker.source import Source
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(%%(\w*+).*)")
 _PYTHON_BODIED = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
 _MAGIC_LINE = (
-    r"^(?P<indent>[ \t]*+)(?P<magic>(?:[%!?]|[\w, ]++=[ \t]*+[%!]|(?:pip3?|conda) install )"
+    r"^(?<!\\\n)(?P<indent>[ \t]*+)(?P<magic>(?:[%!?]|[\w, ]++=[ \t]*+[%!]|(?:pip3?|conda) install )"
     r"(?:\\\n|.)*+|[\w.*]++\?\??[ \t]*+$)"
 )
 _MAY_HOLD_MAGIC = re.compile(r"[%!?]| install ")
-_TOKEN = re.compile(rf"{_MAGIC_LINE}|{STRING_OR_COMMENT}|\\\n|(?P<bracket>[][(){{}}])", re.M)
+_TOKEN = re.compile(rf"{_MAGIC_LINE}|{STRING_OR_COMMENT}|(?P<bracket>[][(){{}}])", re.M)
 _PLAIN_DEF = re.compile(r"(?:(?:import |from |#|@|```).*+\n|[ \t]*+\n)*+def ")
 
 
 class _Cell(msgspec.Struct):
-    cell_type: str = "code"
+    cell_type: str
     source: str | list[str] | None = None
 
 
@@ -68,8 +68,6 @@ def check_length(length: int, limit: float) -> None:
 
 def _without_leftover_stubs(text: str, functions: Collection[str]) -> str:
     """Rename a stub that would replace an earlier answer, so that no line moves."""
-    if "NotImplementedError" not in text:
-        return text
     answered, cuts = set(), [0]
     for name, offset, begun in definitions(text, functions):
         if begun:

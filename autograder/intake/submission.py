@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from autograder.course.config import Limits
-from autograder.intake.code import imports, progress
+from autograder.intake.code import MAX_PACKAGE_DEPTH, imports, progress
 from autograder.intake.files import list_folder, stem
 from autograder.intake.layouts import Entry
 from autograder.intake.unpack import Refused, Unpacker, label
@@ -32,9 +32,9 @@ def read_submission(
     """Never raises for any content. The entry's own flags are not repeated."""
     try:
         unpacked = Unpacker(limits, entry.files)
+        sources = unpacked.sources({name for names in exercises.values() for name in names})
     except Refused as refusal:
         return Submission(problem=str(refusal))
-    sources = unpacked.sources({name for names in exercises.values() for name in names})
     submission = Submission(notes=unpacked.skipped[:_MAX_LISTED])
     claim = unpacked.claimed_student()
     if claim and entry.known_as and claim.casefold() != entry.known_as.casefold():
@@ -47,12 +47,13 @@ def read_submission(
     graded, *others = ranked
     submission.flags += submission.notes
     submission.modules = _modules(sources, graded, lesson, exercises)
+    words = sources[graded].text.split() if others else []
     rivals = [
         path
         for path in others
         if _module_name(path) not in exercises.keys() - {lesson}
         and sources[path] not in submission.modules.values()
-        and sources[path].text.split() != sources[graded].text.split()
+        and sources[path].text.split() != words
         and any(progress(sources[path].text, exercises[lesson]).values())
     ]
     if rivals:
@@ -82,15 +83,15 @@ def _module_name(path: str) -> str:
 
 def _candidates(sources: dict[str, Source], lesson: str, functions: list[str]) -> list[str]:
     """The files that define any of a lesson's functions, the one to grade first."""
+    defined = {path: progress(source.text, functions) for path, source in sources.items()}
+    by_module = {_module_name(path): found for path, found in defined.items()}
     ranks = {}
     for path, source in sources.items():
-        found = progress(source.text, functions)
+        found = defined[path]
         name = stem(label(path)).lower()
         if name == lesson and len(found) < len(functions):  # it may import the rest from helpers
-            imported = set(imports(source.text))
-            for helper in sources:
-                if helper != path and _module_name(helper) in imported:
-                    found = progress(sources[helper].text, functions) | found
+            for module in imports(source.text):
+                found = by_module.get(module.rpartition(".")[2], {}) | found
         if found:
             named = (name != lesson, not name.startswith(lesson))
             place = (bool(source.cells), path.count("/"), path)
@@ -137,7 +138,7 @@ def _importable(sources: dict[str, Source], home: str) -> dict[str, str]:
 
     names: dict[str, str] = {}
     for path in sorted(sources, key=distance):
-        parts = [*path.split("/")[-6:-1], _module_name(path)]
+        parts = [*path.split("/")[-MAX_PACKAGE_DEPTH:-1], _module_name(path)]
         if parts[-1] == "__init__":
             parts.pop()
         for start in range(len(parts)):
@@ -148,8 +149,10 @@ def _importable(sources: dict[str, Source], home: str) -> dict[str, str]:
 def _why_nothing(unpacked: Unpacker, sources: dict[str, Source], functions: list[str]) -> str:
     if unpacked.skipped:
         return " ".join(unpacked.skipped[:_MAX_LISTED])
+    looked_in = _list(source.name for source in sources.values())
+    if sources and not any(source.text.strip() for source in sources.values()):
+        return f"What was handed in is empty: there is no code in {looked_in}."
     if sources:
-        looked_in = _list(source.name for source in sources.values())
         return f"No file defines any of {', '.join(functions)}. Looked in {looked_in}."
     found = _list(unpacked.unsupported) or "No Python file or notebook was handed in"
     return f"{found}. Hand in a .py file, a notebook, or a zip that holds one."

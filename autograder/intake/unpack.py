@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
+from math import inf
 from typing import IO, cast
 from zipfile import ZipFile
 
@@ -24,7 +25,7 @@ MB = 2**20
 MAX_MEMBERS = 100_000  # a virtual environment with Jupyter and SciPy holds about 30,000
 MAX_CODE_FILES = 1_000
 MAX_CPU_SECONDS = 20
-_TAR_BLOCK = 2**14
+_BLOCK = 2**14
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZ": "bz2", b"\xfd7": "lzma"}
 _ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|\Z)")
 _NOT_ANSWERS = re.compile(r"(^|/)((checks|stories|autograder)/|conftest\.py\Z)")
@@ -67,11 +68,14 @@ class Unpacker:
             self._add(file, file.open, 0)
 
     def sources(self, functions: Collection[str]) -> dict[str, Source]:
-        sources = {}
+        sources, length = {}, 0
         for name, data in self.contents.items():
             if CODE.search(name):
                 with self._skipping_on_error(name):
                     sources[name] = _source(name, data, functions, self.limits.source_mb * MB)
+                    length += len(sources[name].text)
+            if length > (most := 10 * self.limits.source_mb) * MB:
+                raise Refused(f"There is more code in all than the size limit of {most:g} MB.")
         return sources
 
     def claimed_student(self) -> str | None:
@@ -95,7 +99,7 @@ class Unpacker:
                 raise Unusable("is a link, or not a readable file or folder, so it was not opened")
             if CODE.search(name) or label(name) == MANIFEST:
                 with open_file() as stream:
-                    self._keep(name, self._read_all(stream, name))
+                    self._keep(name, self._read_all(stream, name, self.limits.source_mb * MB))
             elif ARCHIVE.search(name):
                 with open_file() as stream:
                     on_disk = file.member is None and not depth
@@ -129,9 +133,12 @@ class Unpacker:
         if time.thread_time() > self.deadline:
             raise Refused(f"Unpacking took longer than the limit of {MAX_CPU_SECONDS} s.")
 
-    def _read_all(self, stream: IO[bytes], name: str) -> bytes:
+    def _read_all(self, stream: IO[bytes], name: str, code_limit: float = inf) -> bytes:
         data = io.BytesIO()
-        while chunk := stream.read(_TAR_BLOCK):
+        while chunk := stream.read(_BLOCK):
+            if not data.tell() and b"{" in chunk[:8]:
+                code_limit = inf  # a notebook's outputs do not count
+            check_length(data.tell() + len(chunk), code_limit)
             self._check_size(name, len(chunk), self.bytes_left)
             self.bytes_left -= data.write(chunk)
         return data.getvalue()
@@ -163,7 +170,7 @@ class Unpacker:
                 self._count(data.count(b"PK\1\2"))
             return data
 
-        archive = ZipFile(cast(IO[bytes], _Watched(stream, read_directory, float("inf"))))
+        archive = ZipFile(cast(IO[bytes], _Watched(stream, read_directory, inf)))
         for file in files.list_zip(archive, ""):
             info = archive.infolist()[file.member or 0]
             size = info.file_size if file.kind == "file" else 0
@@ -173,13 +180,14 @@ class Unpacker:
         import tarfile
 
         def read_block(size: int) -> bytes:  # tarfile would read a header of any stated size
-            self._check_size(name, size, 4 * _TAR_BLOCK)
+            self._check_size(name, size, 4 * _BLOCK)
             return stream.read(size)
 
         # A tar has no index, so even its junk has to be decompressed to get past it.
         watched = _Watched(stream, read_block, 10 * self.limits.unpacked_mb * MB)
         with tarfile.open(fileobj=cast(IO[bytes], watched), mode="r:") as archive:
-            infos, listed = [], []
+            infos: list[tarfile.TarInfo] = []
+            listed = []
             for info in archive:
                 self._count(1)
                 path = files.tidy(info.name + "/" * info.isdir())
@@ -193,14 +201,12 @@ class Unpacker:
 
 
 def _source(name: str, data: bytes, functions: Collection[str], limit: float) -> Source:
-    if b"{" not in data[:8]:  # a notebook's outputs do not count
-        check_length(len(data), limit)
     text = decode(data)
     if text.lstrip().startswith("{") and ('"cells"' in text or ".ipynb" in name.lower()):
         return read_notebook(label(name), text, functions, limit)
     check_length(len(text), limit)
-    if not text.strip() and label(name) != "__init__.py":
-        raise Unusable("is not a text file" if data.strip() and not text else "is empty")
+    if text.startswith(("%PDF", "PK\3\4")):
+        raise Unusable("is a PDF or a zip under the name of a code file")
     return Source(label(name), text)
 
 
