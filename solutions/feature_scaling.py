@@ -55,7 +55,7 @@ def plot_boxplots(data: pd.DataFrame) -> Figure:
     for panel, name in zip(panels, data.columns, strict=True):
         panel.boxplot(data[name], widths=0.4)
         panel.set_title(name)
-        panel.set_xticks([])
+        panel.tick_params(bottom=False, labelbottom=False)
     return figure
     ### END SOLUTION
 

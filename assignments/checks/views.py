@@ -18,13 +18,13 @@ STEP_WORDS = re.compile(r"iter|step|epoch|update", re.IGNORECASE)
 
 def box_plots(figure: Figure, data: pd.DataFrame) -> dict[str, object]:
     panels = [panel for panel in figure.panels if panel.boxes]
+    names = list(data.columns)
     return {
         "boxes in each panel": [len(panel.boxes) for panel in panels],
         "quartiles of each box": [[b.q1, b.median, b.q3] for p in panels for b in p.boxes],
         "column named in each title": [
-            " and ".join(name for name in data.columns if name in panel.title.casefold())
-            or ("a title with no column's name" if panel.title.strip() else "no title")
-            for panel in panels
+            _column_named(panel.title, names[position:] + names)
+            for position, panel in enumerate(panels)
         ],
     }
 
@@ -55,6 +55,12 @@ def cost_curves(figure: Figure, histories: dict[float, np.ndarray]) -> dict[str,
         ],
         "axis labels": _axis_labels(figure),
     }
+
+
+def _column_named(title: str, names: list[str]) -> str:
+    """The first of the names that the title contains, whatever else it says."""
+    otherwise = "a title with no column's name" if title.strip() else "no title"
+    return next((name for name in names if name.casefold() in title.casefold()), otherwise)
 
 
 def _points(panel: Panel, count: int) -> list[list[float]]:

@@ -18,15 +18,9 @@ from matplotlib.figure import Figure
 SKIPPED: dict[object, list[str]] = {
     matplotlib: ["use"],  # Code written for a window toolkit needs none here.
     plt: ["show", "pause"],
-    Figure: [
-        "draw_without_rendering",
-        "savefig",
-        "show",
-        "tight_layout",
-        "waitforbuttonpress",
-    ],
+    Figure: ["draw_without_rendering", "savefig", "show", "tight_layout", "waitforbuttonpress"],
     FigureCanvasAgg: ["draw", "print_figure"],
-    Artist: ["set_clip_path"],
+    Artist: ["pchanged", "set_clip_path"],
     Axis: ["set_clip_path"],
 }
 
