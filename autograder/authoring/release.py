@@ -1,0 +1,80 @@
+"""The student handout. Only what is listed here goes into it."""
+
+import importlib.metadata
+import json
+from pathlib import Path
+
+import msgspec
+
+from autograder.authoring.generated import recording_bytes
+from autograder.authoring.stubs import checks_source, stub_source
+from autograder.authoring.templating import fill
+from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
+from autograder.course.layout import PACKAGE, Course
+from autograder.errors import Unusable
+from autograder.text import decode
+
+STUDENT_SIDE = """
+    *.py cli/__init__.py cli/common.py cli/student.py course/*.py intake/*.py judge/*.py
+    selfcheck/*.py worker/*.py sandbox/__init__.py sandbox/process.py
+"""
+STAFF_LIBRARIES = ("jinja2", "landlockpy", "pyseccomp")
+SHARED = "conftest.py checks/*.py stories/*.py figures/*"
+PER_LESSON = "{0}.md checks/test_{0}.py stories/{0}.py figures/{0}[._]*"
+
+
+def release(course: Course, lessons: list[str], out: Path, notebooks: bool = False) -> None:
+    refuse_occupied(out)
+    write_files(out, handout_files(course, lessons, notebooks))
+
+
+def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -> dict[str, bytes]:
+    def matching(folder: Path, patterns: str) -> set[Path]:
+        return {p for pattern in patterns.split() for p in folder.glob(pattern) if p.is_file()}
+
+    own = {n: matching(course.assignments, PER_LESSON.format(n)) for n in course.config.lessons}
+    paths = matching(course.assignments, SHARED).difference(*own.values())
+    paths = paths.union(files_in(course.datasets), *(own[lesson] for lesson in lessons))
+    files = read_files(course.root, paths)
+    files |= read_files(PACKAGE.parent, matching(PACKAGE, STUDENT_SIDE))
+    for lesson in lessons:
+        checks = files.get(f"assignments/checks/test_{lesson}.py", b"")
+        if decode(checks) != checks_source(course, lesson):
+            raise Unusable(f"{lesson} has new exercises. First run: autograder verify --update")
+        files[f"assignments/{lesson}.py"] = stub_source(course, lesson).encode()
+        files[f"assignments/checks/{lesson}.recorded"] = recording_bytes(course, lesson)
+    files["course.toml"] = _settings(course, lessons).encode()
+    files["README.md"] = _readme(course, lessons).encode()
+    files["pyproject.toml"] = fill("handout.toml", dependencies=_dependencies(notebooks)).encode()
+    return files
+
+
+def _settings(course: Course, lessons: list[str]) -> str:
+    def quoted(text: str) -> str:
+        return json.dumps(text, ensure_ascii=False)
+
+    lines = [f"title = {quoted(course.config.title)}", "", "[limits]"]
+    lines += [f"{k} = {v}" for k, v in msgspec.structs.asdict(course.config.limits).items()]
+    for name in lessons:
+        lines += ["", f"[lessons.{name}]", f"title = {quoted(course.config.lessons[name].title)}"]
+    return "\n".join(lines) + "\n"
+
+
+def _readme(course: Course, lessons: list[str]) -> str:
+    rows = [
+        f"| {course.config.lessons[name].title or name} "
+        f"| [{name}.md](assignments/{name}.md) | `assignments/{name}.py` |"
+        for name in lessons
+    ]
+    first, exercise = lessons[0], course.exercises(lessons[0])[0]
+    table = "\n".join(rows)
+    return fill(
+        "handout.md", title=course.config.title, lessons=table, lesson=first, exercise=exercise
+    )
+
+
+def _dependencies(notebooks: bool) -> str:
+    unneeded = (*STAFF_LIBRARIES, *([] if notebooks else ["ipython"]))
+    requirements = importlib.metadata.requires("regression-lab") or []
+    needed = [r for r in requirements if not r.startswith(unneeded) and "extra ==" not in r]
+    return json.dumps(needed, indent=4)

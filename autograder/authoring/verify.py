@@ -1,0 +1,145 @@
+"""Audits a course: right work passes, wrong work does not, and each mistake is named as itself."""
+
+import doctest
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from autograder.authoring.generated import out_of_date
+from autograder.authoring.stubs import stub_source
+from autograder.course.catalogue import Function, Variant, variants_in
+from autograder.course.layout import Course
+from autograder.grading.pool import spread
+from autograder.grading.station import Station
+from autograder.judge import trusted
+from autograder.judge.answers import Answer
+from autograder.judge.collect import collect
+from autograder.judge.evidence import Evidence
+from autograder.judge.marks import conclude
+from autograder.judge.plan import Call, Exercise
+from autograder.judge.verdict import Verdict
+from autograder.worker.protocol import Defined
+from autograder.worker.source import Source
+
+
+class Audit(NamedTuple):
+    exercises: int
+    mistakes: int
+    alternatives: int
+    problems: list[str]
+
+
+def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
+    with closing(Station(course, lesson, [], confined=False)) as station:
+        exercises = station.judge.exercises
+        problems = sorted({f"grader fault: {e.fault}" for e in exercises if e.fault})
+        if not exercises:
+            problems.append("the reference has no function with a solution region")
+        try:
+            with trusted.importing(course):
+                mistakes = variants_in(trusted.run_file(course.mistakes(lesson)))
+                alternatives = variants_in(trusted.run_file(course.alternatives(lesson)))
+                problems += _examples(course, lesson)
+        except Exception as error:
+            return Audit(len(exercises), 0, 0, problems or [f"alternatives: {error!r}"])
+        if not problems:
+            problems += _files(course, lesson, exercises)
+            problems += _through_a_worker(station)
+    if not any(exercise.fault for exercise in exercises):
+
+        def with_seed(number: int) -> list[str]:
+            planned = collect(course, lesson, f"{course.seed}+{number}") if number else exercises
+            return list(_variants(planned, mistakes, alternatives, visible=not number))
+
+        found = [p for each in spread(with_seed, range(seeds), jobs) for p in set(each)]
+        problems += [f"{p} ({found.count(p)} of {seeds} seeds)" for p in sorted(set(found))]
+    return Audit(len(exercises), len(mistakes), len(alternatives), problems)
+
+
+def _examples(course: Course, lesson: str) -> Iterator[str]:
+    namespace = trusted.run_file(course.reference(lesson))
+    for name in course.exercises(lesson):
+        docstring = namespace[name].__doc__ or ""
+        test = doctest.DocTestParser().get_doctest(docstring, dict(namespace), name, None, None)
+        runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+        if runner.run(test, out=len).failed:
+            yield f"the example in the docstring of {name} does not give what it says"
+
+
+def _files(course: Course, lesson: str, exercises: list[Exercise]) -> Iterator[str]:
+    stale = out_of_date(course, lesson, exercises)
+    for path in stale:
+        yield f"{path.relative_to(course.root)} is out of date: run autograder verify --update"
+    for exercise in exercises:
+        if not exercise.public and not stale:
+            yield f"{exercise.name} has no visible check: give its docstring a >>> example"
+        if not any(test.seeded for test in exercise.tests):
+            yield f"{exercise.name} can be memorised: give it a grader that uses rng"
+
+
+def _through_a_worker(station: Station) -> Iterator[str]:
+    course, lesson = station.course, station.lesson
+    modules = {n: Source(f"{n}.py", course.reference_source(n)) for n in course.up_to(lesson)}
+    stub = Source(f"{lesson}.py", stub_source(course, lesson))
+    for who, outcome, files in (
+        ("reference", "passed", modules),
+        ("stub", "not_started", modules | {lesson: stub}),
+    ):
+        for name, verdict in station.mark(files).verdicts.items():
+            if verdict.outcome != outcome:
+                yield f"the {who} of {name} is {verdict.outcome}: {verdict.explanation}"
+
+
+def _variants(
+    exercises: list[Exercise], mistakes: list[Variant], alternatives: list[Variant], visible: bool
+) -> Iterator[str]:
+    names = {exercise.name for exercise in exercises}
+    yield from (f"{a.id} is for no exercise" for a in alternatives if a.exercise not in names)
+    functions = {variant.id: variant.function for variant in mistakes}
+    for exercise in exercises:
+        if exercise.fault:
+            yield f"grader fault: {exercise.fault}"
+            continue
+        for mistake in exercise.mistakes:
+            if not mistake.explanation:
+                yield f"mistake {mistake.id} has no docstring to explain it"
+            in_self_check = [replace(exercise, tests=[])] if visible and exercise.public else []
+            for checks in [exercise, *in_self_check]:
+                verdict = _judge(checks, mistake.answer, functions[mistake.id])
+                where = "" if checks.tests else " on the visible checks"
+                if verdict.outcome == "passed":
+                    yield f"mistake {mistake.id} passes{where}: add a check that it fails"
+                elif verdict.mistake != mistake.id:
+                    yield f"mistake {mistake.id} is not told from another{where}: add a check"
+        for right in (variant for variant in alternatives if variant.exercise == exercise.name):
+            verdict = _judge(exercise, _answers(right.function), right.function)
+            if verdict.outcome != "passed":
+                yield f"alternative {right.id} loses marks: {verdict.explanation}"
+        if _memoriser_scores(exercise):
+            yield f"a constant or memorised answer to {exercise.name} earns marks: vary its inputs"
+
+
+def _answers(function: Function) -> Callable[[Call], Answer]:
+    return lambda call: trusted.answer(function, call.packed)
+
+
+def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Function) -> Verdict:
+    answers = {call: answer(call) for call in [*exercise.public, *exercise.hidden]}
+    return conclude(
+        Evidence(exercise, Defined(), answers),
+        lambda calls: [trusted.answer(function, packed) for _, packed in calls],
+        {},
+    )
+
+
+def _memoriser_scores(exercise: Exercise) -> bool:
+    """Knows each answer that does not depend on the seed, and repeats one of them for the rest."""
+    fixed = exercise.public + [c for test in exercise.tests if not test.seeded for c in test.calls]
+    for guess in exercise.public if any(test.seeded for test in exercise.tests) else ():
+        for known in (fixed, []):
+            calls = [*exercise.public, *exercise.hidden]
+            answers = {call: (call if call in known else guess).expected for call in calls}
+            if Evidence(exercise, Defined(), answers).earned():
+                return True
+    return False

@@ -1,0 +1,40 @@
+"""The `autograder` command. Each command imports what it needs, so `--help` is instant."""
+
+import importlib.util
+import os
+import sys
+
+import typer
+
+from autograder.cli import student
+from autograder.cli.common import say
+from autograder.errors import Unusable
+
+app = typer.Typer(
+    help="Check, hand in and grade programming exercises.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+if importlib.util.find_spec("autograder.cli.staff"):  # a handout has the student's side only
+    from autograder.cli import staff
+
+    staff.add_commands(app)
+app.command(rich_help_panel="Students")(student.package)
+
+
+@app.callback()
+def _always_a_group() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores go to whole submissions
+
+
+def main() -> None:
+    try:
+        app(prog_name="autograder")
+    except Unusable as error:
+        say(str(error), err=True)
+        sys.exit(2)
+    except OSError as error:
+        say(f"{error.filename or 'Stopped'}: {error.strerror or error}.", err=True)
+        sys.exit(2)

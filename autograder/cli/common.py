@@ -1,0 +1,21 @@
+"""What the commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.text import printable
+
+LessonName = Annotated[str, typer.Argument(metavar="LESSON", help="As named in course.toml.")]
+CourseFolder = Annotated[
+    Path, typer.Option("--course", metavar="DIR", help="The course's folder.", show_default=False)
+]
+HERE = Path()
+
+
+def say(text: str, err: bool = False) -> None:
+    stream = sys.stderr if err else sys.stdout
+    encoded = printable(text).encode(stream.encoding, "backslashreplace")
+    print(encoded.decode(stream.encoding), file=stream, flush=True)

@@ -1,0 +1,134 @@
+"""The instructor's and the author's commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli import export
+from autograder.cli.common import HERE, CourseFolder, LessonName, say
+
+Lessons = Annotated[
+    list[str] | None, typer.Argument(metavar="[LESSON]...", help="All of them, if none is named.")
+]
+
+
+def demo(
+    students: Annotated[
+        int, typer.Option(min=1, max=100_000, metavar="N", help="Class size.")
+    ] = 40,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the results.")] = Path("demo"),
+) -> None:
+    """Make a synthetic class and really grade it."""
+    from autograder.authoring import demo as synthetic
+    from autograder.cli.summary import finish, progress
+
+    finish(synthetic.demo(students, out, progress), out)
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder.")]) -> None:
+    """Make your private copy of the course, with its own secret seed."""
+    from autograder.authoring import init as copying
+
+    copying.init(folder)
+    say(f"Your course is in {folder}. Keep it private: it holds the solutions and the seed.")
+    say("Next, in that folder: autograder release --out ../handout")
+
+
+def release(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder for the handout.")],
+    lessons: Lessons = None,
+    notebooks: Annotated[bool, typer.Option("--notebooks", help="Add Jupyter notebooks.")] = False,
+    folder: CourseFolder = HERE,
+) -> None:
+    """Make the handout that students get."""
+    from autograder.authoring import release as handout
+    from autograder.course.layout import Course
+
+    course = Course.open(folder)
+    chosen = course.lessons(lessons)
+    handout.release(course, chosen, out, notebooks)
+    say(f"The handout for {', '.join(chosen)} is in {out}. Give students the whole folder.")
+
+
+def grade(
+    lesson: LessonName,
+    path: Annotated[
+        Path, typer.Argument(help="An LMS download, a folder of submissions, or one submission.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the results; a rerun updates it.")],
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=256, metavar="N", help="Submissions at a time; default all cores."),
+    ] = None,
+    adjustments: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Your own marks, extensions and comments.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run student code with all your rights.")
+    ] = False,
+    folder: CourseFolder = HERE,
+) -> None:
+    """Grade a class, or one submission."""
+    from autograder.cli.summary import finish, progress
+    from autograder.course.layout import Course
+    from autograder.grading import run
+    from autograder.grading.pool import cores
+
+    course = Course.open(folder)
+    options = run.Options(jobs or cores(), adjustments, not no_sandbox, scheduler)
+    finish(run.grade(course, course.lesson(lesson), path, out, options, progress), out)
+
+
+def new(lesson: LessonName, folder: CourseFolder = HERE) -> None:
+    """Scaffold a lesson."""
+    from autograder.authoring.new import new_lesson
+    from autograder.course.layout import Course
+
+    files = new_lesson(Course.open(folder), lesson)
+    say("\n  ".join(["Now edit:", *files]))
+    say(f"Then: autograder verify {lesson} --update")
+
+
+def verify(
+    lessons: Lessons = None,
+    seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Secret seeds to try.")] = 20,
+    update: Annotated[
+        bool, typer.Option("--update", help="First regenerate the stubs and recorded values.")
+    ] = False,
+    folder: CourseFolder = HERE,
+) -> None:
+    """Audit the course: its references, stubs, graders, known mistakes and alternatives."""
+    from autograder.authoring import generated
+    from autograder.authoring import verify as auditing
+    from autograder.course.layout import Course
+    from autograder.errors import Unusable
+    from autograder.grading.pool import cores
+
+    course, failed = Course.open(folder), False
+    for lesson in course.lessons(lessons):
+        try:
+            if update:
+                generated.update(course, lesson)
+            audit = auditing.verify(course, lesson, seeds, cores())
+        except Unusable as error:
+            audit = auditing.Audit(0, 0, 0, [str(error)])
+        counts = (
+            f"{audit.exercises} exercises, {audit.mistakes} known mistakes, "
+            f"{audit.alternatives} alternatives, {seeds} seeds"
+        )
+        lines = [f"{lesson}: FAILED", *audit.problems] if audit.problems else []
+        say("\n  ".join(lines) or f"{lesson}: ok ({counts})")
+        failed = failed or bool(lines)
+    raise typer.Exit(int(failed))
+
+
+def add_commands(app: typer.Typer) -> None:
+    for command in (demo, init, release, grade):
+        app.command(rich_help_panel="Instructors")(command)
+    app.add_typer(export.app, name="export", rich_help_panel="Instructors")
+    for authoring in (new, verify):
+        app.command(rich_help_panel="Authors")(authoring)

@@ -1,0 +1,1 @@
+"""The whole flow for a class: intake, judge, results."""

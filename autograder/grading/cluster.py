@@ -1,0 +1,121 @@
+"""The same marking on a Dask cluster. The course and the submissions travel with the tasks."""
+
+import contextlib
+import itertools
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autograder.course.folders import read_files, write_files
+from autograder.course.layout import Course, digest
+from autograder.errors import Unusable
+from autograder.grading.digests import engine_digest
+from autograder.grading.station import Station
+from autograder.intake.entries import Entry
+from autograder.intake.submission import Submission
+from autograder.judge.judge import Marks
+
+if TYPE_CHECKING:
+    from autograder.grading.run import Options
+
+BATCH = 8
+CONNECT_SECONDS = 15
+Parcel = tuple[str, str, str, bool, dict[str, bytes]]  # run, engine, lesson, confined, files
+
+_stations: dict[str, Station] = {}
+_opening = threading.Lock()
+
+
+def mark_on_cluster(
+    course: Course, lesson: str, options: "Options", work: Iterator[tuple[Entry, Submission]]
+) -> Iterator[tuple[Entry, Submission, Marks | None]]:
+    try:
+        import distributed
+    except ImportError:
+        raise Unusable("--scheduler needs Dask: install this package's cluster extra.") from None
+    dask: Any = distributed
+    paths = [course.root / "course.toml", *course.marking_files(lesson)]
+    files = read_files(course.root, paths)
+    try:
+        client = dask.Client(options.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError, TimeoutError) as error:
+        raise Unusable(f"No Dask workers answer at {options.scheduler}: {error}") from None
+    run = digest(client.id.encode())
+    # A task, not scattered data, so that the scheduler can make it again if its worker dies.
+    parcel = client.submit(
+        _same, _Whole((run, engine_digest(), lesson, options.confined, files)), pure=False
+    )
+    batches = iter(lambda: list(itertools.islice(work, BATCH)), [])
+    waiting, running = {}, dask.as_completed(loop=client.loop)
+
+    def send(count: int) -> None:
+        for batch in itertools.islice(batches, count):
+            submissions = _Whole([submission for _, submission in batch])
+            future = client.submit(_mark, parcel, submissions, pure=False)
+            waiting[future.key] = batch
+            running.add(future)
+
+    with client:
+        try:
+            send(3 * sum(client.nthreads().values()))
+            for future in running:
+                for pair, marks in zip(waiting.pop(future.key), future.result(), strict=True):
+                    yield *pair, marks
+                send(1)
+        except (dask.KilledWorker, CancelledError) as error:
+            raise Unusable(f"The cluster gave up ({error}). Run again to go on.") from None
+        finally:
+            with contextlib.suppress(OSError):
+                client.run(_close, run, on_error="ignore")
+
+
+class _Whole:
+    """Keeps Dask from searching inside a value for tasks."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _same(value: _Whole) -> _Whole:
+    return value
+
+
+def _mark(parcel: _Whole, submissions: _Whole) -> list[Marks | None]:
+    with _opening:
+        station = _stations.get(parcel.value[0]) or _open(parcel.value)
+    return [None if each.problem else station.mark(each.modules) for each in submissions.value]
+
+
+def _open(parcel: Parcel) -> Station:
+    from distributed import get_worker
+
+    run, engine, lesson, confined, files = parcel
+    if engine != engine_digest():
+        raise Unusable("A Dask worker has another version of regression-lab. Install the same one.")
+    home = Path(get_worker().local_directory)  # Dask clears it, even after a crash
+    root = Path(tempfile.mkdtemp(dir=home))
+    write_files(root, files)
+    station = Station(Course.open(root), lesson, [], confined)
+    try:
+        station.prove_confinement()
+        _ = station.judge  # collected once, before threads share it
+    except BaseException:
+        _discard(station)
+        raise
+    _stations[run] = station
+    return station
+
+
+def _close(run: str) -> None:
+    if station := _stations.pop(run, None):
+        _discard(station)
+
+
+def _discard(station: Station) -> None:
+    station.close()
+    shutil.rmtree(station.course.root)

@@ -1,0 +1,54 @@
+"""Spreads work over this machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from autograder.errors import Unusable
+from autograder.grading.station import CAN_FORK
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+MAX_BATCH = 8
+_inherited: list[Callable[[int], Any]] = []
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def spread(work: Callable[[Item], Done], items: Sequence[Item], jobs: int) -> Iterator[Done]:
+    """Forks inherit the work and its items, so only the results are pickled."""
+    jobs = min(jobs, len(items))
+    if jobs <= 1:
+        yield from map(work, items)
+    elif not CAN_FORK:
+        with ThreadPoolExecutor(jobs) as threads:
+            yield from threads.map(work, items)
+    else:
+        _inherited[:] = [lambda index: work(items[index])]
+        gc.freeze()
+        batch = max(1, min(MAX_BATCH, len(items) // (8 * jobs)))
+        with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _begin) as pool:
+            try:
+                yield from pool.map(_run, range(len(items)), chunksize=batch)
+            except BrokenExecutor:
+                raise Unusable("A grading process was killed. Run again to go on.") from None
+            finally:
+                for child in multiprocessing.active_children():
+                    child.kill()
+
+
+def _begin() -> None:
+    from autograder.sandbox.linux import die_with_parent
+
+    die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _run(index: int) -> Any:
+    return _inherited[0](index)

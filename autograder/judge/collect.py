@@ -1,0 +1,142 @@
+"""Runs a lesson's pytest files once, and keeps what they ask for as the plan for the whole class.
+
+No student code runs while pytest does, so nothing can influence a test.
+"""
+
+import functools
+import inspect
+import os
+import traceback
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from autograder.course.catalogue import Function, variants_in
+from autograder.course.fixtures import ASKED, Fixtures, exercise_of
+from autograder.course.layout import Course
+from autograder.judge import trusted
+from autograder.judge.compare import equal
+from autograder.judge.plan import Call, Exercise, Mistake, Test
+
+_UNUSED_PLUGINS = """
+    autograder.selfcheck.plugin cacheprovider stepwise doctest junitxml pastebin faulthandler
+    unittest logging unraisableexception threadexception terminal terminalprogress subtests
+"""
+
+
+def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
+    """Whatever is wrong with the course's files becomes the `fault` of the exercises it touches."""
+    exercises = {name: Exercise(name) for name in course.exercises(lesson)}
+    with trusted.importing(course):
+        recorder = Recorder(course, lesson, exercises)
+        try:
+            recorder.reference = trusted.run_file(course.reference(lesson))
+            for variant in variants_in(trusted.run_file(course.mistakes(lesson))):
+                if variant.exercise not in exercises:
+                    raise LookupError(f"{variant.id} is for no exercise: {variant.exercise}")
+                answer = functools.cache(functools.partial(_answer, variant.function))
+                mistake = Mistake(variant.id, variant.explanation, variant.contract, answer)
+                exercises[variant.exercise].mistakes.append(mistake)
+        except Exception as error:
+            recorder.fail(None, error)
+        _run_pytest(course, lesson, [Fixtures(course.datasets, seed), recorder])
+    for exercise in exercises.values():
+        if function := recorder.reference.get(exercise.name):
+            exercise.parameters = list(inspect.signature(function).parameters)
+        if not exercise.tests:
+            exercise.fault = exercise.fault or f"{course.graders(lesson).name} has no test for it"
+    return list(exercises.values())
+
+
+def _answer(function: Function, call: Call) -> Any:
+    return trusted.answer(function, call.packed)
+
+
+def _run_pytest(course: Course, lesson: str, plugins: list[object]) -> None:
+    paths = [str(path) for path in (course.checks(lesson), course.graders(lesson)) if path.exists()]
+    options = ["-c", os.devnull, "--assert=plain", "--import-mode=importlib", "--capture=sys"]
+    options += [f"--rootdir={course.root}", f"--confcutdir={course.root}"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+    if paths and pytest.main([*options, *paths], plugins) == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+
+
+class Recorder:
+    def __init__(self, course: Course, lesson: str, exercises: dict[str, Exercise]) -> None:
+        self.course, self.graders, self.exercises = course, course.graders(lesson), exercises
+        self.reference: dict[str, Any] = {}
+
+    def fail(self, name: str | None, error: BaseException, test: str = "") -> None:
+        while error.__cause__:
+            error = error.__cause__
+        frames = traceback.extract_tb(error.__traceback__)
+        folders = (str(self.course.solutions), str(self.course.assignments))
+        places = [(f.filename, f.lineno) for f in frames if f.filename.startswith(folders)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        where = f"{Path(places[-1][0]).name}, line {places[-1][1]}" if places else test
+        what = getattr(error, "msg", None) or str(error) or type(error).__name__
+        for exercise in [self.exercises[name]] if name else self.exercises.values():
+            exercise.fault = exercise.fault or f"{where}: {what}".lstrip(": ")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(
+        self, early_config: pytest.Config
+    ) -> Generator[None, Any, Any]:
+        early_config.option.continue_on_collection_errors = True
+        try:
+            return (yield)
+        except Exception as error:
+            self.fail(None, error)
+
+    def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
+        if isinstance(node, pytest.Collector) and call.excinfo:
+            self.fail(None, call.excinfo.value)
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        for item, following in zip(session.items, [*session.items[1:], None], strict=False):
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        return True
+
+    def pytest_runtest_makereport(
+        self, item: pytest.Function, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        error = call.excinfo.value if call.excinfo else None
+        skipped = isinstance(error, pytest.skip.Exception)
+        if not skipped and (error or call.when == "call"):
+            name, points = exercise_of(item) or (None, 0)
+            try:
+                self._record(item, name, points, error)
+            except BaseException as fault:
+                self.fail(name if name in self.exercises else None, fault, item.name)
+        outcome: Any = "failed" if error else "passed"
+        return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, call.when)
+
+    def _record(
+        self, item: pytest.Function, name: str | None, points: float, error: BaseException | None
+    ) -> None:
+        if name not in self.exercises:
+            raise LookupError(f"mark it with one of the exercises: {', '.join(self.exercises)}")
+        if not isinstance(points, int | float) or not 0 <= points < float("inf"):
+            raise ValueError(f"points must be a number from 0 up, not {points!r}")
+        exercise, calls = self.exercises[name], []
+        if item.path == self.graders:
+            exercise.tests.append(Test(points, "rng" in item.fixturenames, calls))
+        if error:
+            raise error
+        for packed, view in item.stash.get(ASKED, []):
+            call = Call(packed, trusted.answer(self.reference[name], packed), view)
+            if raised := call.expected.raised:
+                raise RuntimeError(f"the reference raised {raised.kind}: {raised.message}")
+            if b"Opaque" in packed + call.expected.data or not equal(call.parts, call.parts):
+                raise ValueError("an argument or the reference's result is NaN or not plain data")
+            calls.append(call)
+        if not calls:
+            raise ValueError("it never calls check(...)")
+        if item.path != self.graders:
+            exercise.public += calls

@@ -1,0 +1,128 @@
+"""Marks one submission. One mistake costs marks once."""
+
+import contextlib
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from autograder.course.config import Limits
+from autograder.errors import Unusable
+from autograder.judge.evidence import Evidence
+from autograder.judge.examine import gather, missing_verdict
+from autograder.judge.marks import conclude, fault_verdict, plain_verdict
+from autograder.judge.plan import Exercise
+from autograder.judge.session import Session
+from autograder.judge.standins import StandIns
+from autograder.judge.verdict import Verdict
+from autograder.sandbox.process import Process
+from autograder.text import printable, shorten
+from autograder.worker.protocol import Load
+from autograder.worker.source import Source
+
+MAX_NOTES = 20
+
+
+@dataclass
+class Marks:
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Judge:
+    lesson: str
+    exercises: list[Exercise]
+    taught: dict[str, list[str]]  # the functions of this lesson and the earlier ones
+    stand_ins: StandIns
+    limits: Limits
+
+    def mark(self, modules: dict[str, Source], launch: Callable[[], Process]) -> Marks:
+        marks = Marks()
+        load = Load(self.lesson, modules, self.taught)
+        with self._session(launch, load, marks) as session:
+            loaded = session.start()
+            marks.notes = [printable(shorten(note, 800)) for note in loaded.notes[:MAX_NOTES]]
+            first = gather(session, loaded, [e for e in self.exercises if not e.fault])
+            for exercise in self.exercises:
+                marks.verdicts[exercise.name] = self._verdict(exercise, first, session, marks)
+
+        for names, exercises in self._second_chances(first, marks).items():
+            again = Load(self.lesson, modules, self.taught, load.skip, load.run_scripts)
+            again.stand_ins, again.stand_in_code = list(names), self.stand_ins.code(names)
+            with self._session(launch, again, marks) as session:
+                second = gather(session, session.start(), exercises)
+                for exercise in exercises:
+                    name = exercise.name
+                    if name in second and _differ(first[name], second[name]):
+                        second[name].defined = first[name].defined  # known before any reference
+                        verdict = self._verdict(exercise, second, session, marks)
+                        if (verdict.score or 0) >= (marks.verdicts[name].score or 0):
+                            marks.verdicts[name] = _credited(verdict, names)
+        return marks
+
+    def nothing_to_mark(self, problem: str) -> Marks:
+        return Marks({e.name: plain_verdict(e, "missing", problem) for e in self.exercises})
+
+    @contextlib.contextmanager
+    def _session(
+        self, launch: Callable[[], Process], load: Load, marks: Marks
+    ) -> Iterator[Session]:
+        with contextlib.closing(Session(launch, load, self.limits)) as session:
+            yield session
+        tried = (f"Blocked: it tried to {action}." for action in sorted(session.blocked))
+        marks.flags += [flag for flag in tried if flag not in marks.flags]
+
+    def _verdict(
+        self, exercise: Exercise, found: dict[str, Evidence], session: Session, marks: Marks
+    ) -> Verdict:
+        fault = exercise.fault
+        if not fault:
+            if exercise.name not in found:
+                return missing_verdict(exercise)
+            try:
+                return conclude(found[exercise.name], session.ask, session.load.modules)
+            except (Unusable, OSError):
+                raise
+            except Exception as error:  # a grader's view, or the engine itself
+                fault = traceback.format_exception_only(error)[-1].strip()
+        marks.flags.append(f"Grader fault in {exercise.name}: {fault}")
+        return fault_verdict(exercise)
+
+    def _second_chances(
+        self, first: dict[str, Evidence], marks: Marks
+    ) -> dict[tuple[str, ...], list[Exercise]]:
+        """The failed exercises, grouped by the earlier functions that may be to blame."""
+        own = self.taught[self.lesson]
+        # An earlier lesson's functions are not marked here, so any of them may be at fault.
+        suspects = {name for names in self.taught.values() for name in names} - set(own)
+        groups = defaultdict(list)
+        for exercise in self.exercises:
+            outcome = marks.verdicts[exercise.name].outcome
+            if outcome in ("wrong", "error", "timeout", "memory"):
+                names = suspects.intersection(first[exercise.name].defined.uses)
+                if names and exercise.name not in self.stand_ins.closure(names):
+                    groups[tuple(sorted(names))].append(exercise)
+            if outcome != "passed":
+                suspects.add(exercise.name)
+        return groups
+
+
+def _differ(one: Evidence, other: Evidence) -> bool:
+    if other.answers.keys() != one.answers.keys():
+        return False  # it did not even load this time
+    return one.changed_input != other.changed_input or not all(
+        call.alike(answer, other.answers[call]) for call, answer in one.answers.items()
+    )
+
+
+def _credited(verdict: Verdict, names: tuple[str, ...]) -> Verdict:
+    note = (
+        f"This was marked with our {' and '.join(names)} standing in for yours, "
+        "so that one mistake costs marks once."
+    )
+    explanation = f"{verdict.explanation} {note}"
+    verdict.feedback = verdict.feedback.replace(verdict.explanation, explanation, 1)
+    verdict.explanation = explanation
+    return verdict

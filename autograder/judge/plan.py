@@ -1,0 +1,101 @@
+"""What the graders asked for: the calls, their points, and what right and wrong answers hold."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autograder.course.fixtures import View
+from autograder.judge.answers import Answer
+from autograder.judge.compare import equal
+from autograder.worker.values import decoder, unpack
+
+_ORDINALS = ["first", "second", "third", "fourth"]
+
+
+@dataclass(eq=False)
+class Call:
+    packed: bytes
+    expected: Answer
+    view: View | None = None
+
+    @cached_property
+    def arguments(self) -> list[Any]:
+        return list(unpack(decoder.decode(self.packed)))
+
+    @cached_property
+    def parts(self) -> dict[str, Any]:
+        """What earns marks separately: a tuple's items, a view's keys, or else the whole value."""
+        value = self.expected.value
+        if self.view:
+            return self.view(value, *self.arguments)
+        if isinstance(value, tuple) and 0 < len(value) <= len(_ORDINALS):
+            return {f"{nth} value": item for nth, item in zip(_ORDINALS, value, strict=False)}
+        return {"result": value}
+
+    def parts_of(self, answer: Answer) -> dict[str, Any] | None:
+        """The answer cut in the same way; None if it is not that kind of thing."""
+        value = answer.value
+        if answer.raised:
+            return None
+        if self.view:
+            same_kind = type(value) is type(self.expected.value)
+            return self.view(value, *self.arguments) if same_kind else None
+        if "result" in self.parts:
+            return {"result": value}
+        is_sequence = isinstance(value, tuple | list) or np.ndim(value) > 0
+        if is_sequence and len(value) == len(self.parts):
+            return dict(zip(self.parts, value, strict=True))
+        return None
+
+    def wrong_parts(self, answer: Answer) -> list[str]:
+        if not answer.raised and answer.data == self.expected.data:
+            return []
+        if (given := self.parts_of(answer)) is None:
+            return list(self.parts)
+        return [name for name, part in self.parts.items() if not equal(given.get(name), part)]
+
+    def alike(self, one: Answer, other: Answer) -> bool:
+        if one.signature == other.signature:
+            return True
+        if one.raised or other.raised:
+            return False
+        mine, theirs = self.parts_of(one), self.parts_of(other)
+        if mine is None or theirs is None:
+            return equal(one.value, other.value, nan_matches=True)
+        return equal(mine, theirs, nan_matches=True)
+
+
+@dataclass
+class Test:
+    points: float
+    seeded: bool
+    calls: list[Call]
+
+
+@dataclass
+class Mistake:
+    id: str
+    explanation: str
+    contract: bool
+    answer: Callable[[Call], Answer]
+
+
+@dataclass
+class Exercise:
+    name: str
+    parameters: list[str] = field(default_factory=list)
+    public: list[Call] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    fault: str | None = None
+
+    @property
+    def points(self) -> float:
+        return sum(test.points for test in self.tests)
+
+    @cached_property
+    def hidden(self) -> list[Call]:
+        return [call for test in self.tests for call in test.calls]

@@ -1,0 +1,32 @@
+"""The few Linux calls that Python's standard library lacks."""
+
+import ctypes
+import os
+import signal
+import struct
+
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+SECCOMP_MODE_FILTER = 2
+CAPABILITY_VERSION = 0x20080522
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl, _capset = _libc.prctl, _libc.capset
+_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
+
+
+def _checked(status: int) -> None:
+    if status:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def die_with_parent() -> None:
+    _checked(_prctl(PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0))
+
+
+def drop_capabilities() -> None:
+    _checked(_capset(struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24)))
+
+
+def install_filter(program: bytes) -> None:
+    _checked(_prctl(PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
+    _checked(_prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0))

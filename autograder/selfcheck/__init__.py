@@ -1,0 +1,1 @@
+"""The student's side: `pytest assignments` and packaging. It runs on any system."""

@@ -1,0 +1,31 @@
+import shutil
+
+import pytest
+from helpers import autograder
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """A course from `autograder init`, shared by tests that leave it as it is."""
+    folder = tmp_path_factory.mktemp("shared") / "course"
+    autograder("init", folder)
+    return folder
+
+
+@pytest.fixture
+def own_course(course, tmp_path):
+    """A copy that the test may edit."""
+    return shutil.copytree(course, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def released(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shared") / "handout"
+    autograder("release", "--out", folder, "--course", course)
+    return folder
+
+
+@pytest.fixture
+def handout(released, tmp_path):
+    """A student's own copy of the handout."""
+    return shutil.copytree(released, tmp_path / "handout")
