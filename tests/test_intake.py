@@ -28,7 +28,7 @@ COST = "def cost(x):\n    return x\n"
 DONE = COST + "\n\ndef step(x):\n    return x + 1\n"
 BODY = '(x: tuple[int, ...] = ()) -> int:\n    """Return: x."""\n    # TODO\n    raise NotImplementedError\n'  # noqa: E501
 STUB = (
-    f"def cost{BODY}\n\ndef step{BODY}\n\nif __name__ == '__main__':\n    from stories.a import b\n"  # noqa: E501
+    f"def cost{BODY}\n\ndef step{BODY}\n\nif __name__ == '__main__':\n    from stories.a import b\n"
 )
 LIMITS = Limits()
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -256,7 +256,7 @@ def test_only_imported_modules_come_along(tmp_path):
         **dict.fromkeys(["tools/b.py", "tools/c.py", "numpy.py", "stories/a.py", "unused.py"], ""),
     }
     modules = read_files(tmp_path, files).modules
-    assert set(modules) == {LESSON, "lesson_one", "extra", "tools", "tools.a", "tools.b"}
+    assert set(modules) == {LESSON, "lesson_one", "extra", "tools.a", "tools.b"}
     assert modules["lesson_one"].name == "week1 (2).py"
 
 

@@ -13,8 +13,9 @@ from autograder.worker.source import Source
 _CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+[ \t]*+(%%(\w*+).*)")
 _PYTHON_BODIED = {"time", "timeit", "capture", "prun", "writefile", "file", "python", "python3"}
 _MAGIC_LINE = (
-    r"^(?<!\\\n)(?P<indent>[ \t]*+)(?P<magic>(?:[%!?]|[\w, ]++=[ \t]*+[%!]|(?:pip3?|conda) install )"
-    r"(?:\\\n|.)*+|[\w.*]++\?\??[ \t]*+$)"
+    r"^(?<!\\\n)(?P<indent>[ \t]*+)"
+    r"(?P<magic>(?:[%!?]|[\w, ]++=[ \t]*+[%!]|(?:pip3?|conda) install )(?:\\\n|.)*+"
+    r"|[\w.*]++\?\??[ \t]*+$)"
 )
 _MAY_HOLD_MAGIC = re.compile(r"[%!?]| install ")
 _TOKEN = re.compile(rf"{_MAGIC_LINE}|{STRING_OR_COMMENT}|(?P<bracket>[][(){{}}])", re.M)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from autograder.course.config import Limits
 from autograder.intake.code import MAX_PACKAGE_DEPTH, imports, progress
@@ -52,7 +53,7 @@ def read_submission(
         path
         for path in others
         if _module_name(path) not in exercises.keys() - {lesson}
-        and sources[path] not in submission.modules.values()
+        and all(sources[path].text != used.text for used in submission.modules.values())
         and sources[path].text.split() != words
         and any(progress(sources[path].text, exercises[lesson]).values())
     ]
@@ -109,7 +110,7 @@ def _modules(
     importable = _importable(others, graded.rpartition("/")[0])
     for name in exercises.keys() - {lesson}:
         importable.pop(name, None)
-    pending, seen = [(sources[graded], "")], {lesson}
+    pending, seen, shown = [(sources[graded], "")], {lesson}, {sources[graded].name}
     while pending:
         source, package = pending.pop()
         for name in imports(source.text, package):
@@ -120,12 +121,11 @@ def _modules(
             if name in exercises:
                 path = next(iter(_candidates(others, name, exercises[name])), None)
             if path:
-                modules[name] = sources[path]
+                clashes = sources[path].name in shown  # tracebacks tell files apart by name
+                modules[name] = replace(sources[path], name=path) if clashes else sources[path]
+                shown.add(sources[path].name)
                 is_package = _module_name(path) == "__init__"
                 pending.append((sources[path], name if is_package else name.rpartition(".")[0]))
-    for name in list(modules):
-        while name := name.rpartition(".")[0]:  # a package needs no __init__.py
-            modules.setdefault(name, Source(name, ""))
     return modules
 
 
