@@ -24,11 +24,13 @@ _MONTHS = (
 )
 _ENGLISH = {name: names.split()[0] for names in _MONTHS for name in names.split()}
 _RESPELLINGS = (
-    (r"^(?!jan|feb|mar\b|march|apr|may|ju[nl]|aug|sep|oct|nov|dec)[^\d]+?[\s,]+", ""),  # weekday
+    (r"([ap])\.\s?m\.", r"\1m"),
+    (r"\bnoon\b", "12:00"),
+    (r"\bmidnight\b", "00:00 or 24:00"),  # unreadable on purpose: it could be either
+    (r"^(?!jan|feb|mar\b|march|apr|may|ju[nl]|aug|sep|oct|nov|dec)[^\d\s]+\s", ""),  # a weekday
     (r"(\d{4})[年년]\s*(\d+)[月월]\s*(\d+)[日일]\D*", r"\1-\2-\3 "),
     (r"\b(de|à|às|um|uhr)\b", ""),
     (r"\b(utc|gmt)(?=[+-])", ""),  # dateutil reads UTC+2 as two hours behind
-    (r"\bnoon\b", "12:00"),
 )
 
 
@@ -44,7 +46,7 @@ def read_date(text: str, zone: tzinfo) -> datetime:
     plain = re.sub(r"[^\W\d]+", lambda word: _ENGLISH.get(word[0], word[0]), text.lower().strip())
     for pattern, replacement in _RESPELLINGS:
         plain = re.sub(pattern, replacement, plain)
-    if not re.search(r"\d:\d|\d\s*(h|[ap]\.?m)", plain):
+    if not re.search(r"\d:\d|\d\s*(h|[ap]m)", plain):
         plain += f" {END_OF_DAY}"
     year_first = bool(re.match(r"\d{4}", plain))
 

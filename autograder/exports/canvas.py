@@ -1,6 +1,7 @@
 """Canvas: the gradebook CSV, and the zip for "Re-Upload Submissions"."""
 
 import re
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -12,7 +13,7 @@ from autograder.results.sheet import Sheet, key, read_sheet
 from autograder.results.views import feedback_page, feedback_text
 
 ID_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")
-_ASSIGNMENT = re.compile(r"\s*(.*?)\s*\((\d+)\)\s*", re.DOTALL)
+_ASSIGNMENT = re.compile(r"(.*)[(\uff08](\d+)[)\uff09]\s*", re.DOTALL)
 _NUMBERING = re.compile(r"^(lab|assignment|homework|hw|exercise)?\d*|lab$")
 
 
@@ -32,15 +33,16 @@ def export_canvas(results_dir: Path, sheet: Path, out: Path, column: str | None)
     target = _assignment(book, column, next(iter(export.results.values())))
     name, ids = book.column("Student"), [book.column(heading) for heading in ID_COLUMNS]
     people = [row for row in book.rows if any(row[index] for index in ids)]
+    settings = list(takewhile(lambda row: row not in people[:1], book.rows))
     points = [row for row in book.rows if key(row[name]) == "pointspossible"]
+    points += [row for row in settings if row[target][:1].isdigit()]  # under a translated label
     maximum = book.number(points[0], target) if points else None
 
     pairs = export.match(people, [[row[index] for row in people] for index in ids], name)
     export.tell("Excused, so left alone", [who(r) for row, r in pairs if key(row[target]) == "ex"])
     filled = export.fill([pair for pair in pairs if key(pair.row[target]) != "ex"], target, maximum)
     # Canvas takes a blank as an order to erase, even of a grade entered after the download.
-    blank = {row.number for row in people if not row[target]}
-    book.rows = [row for row in book.rows if row.number not in blank]
+    book.rows = settings + [row for row in people if row[target]]
 
     uploads = [(_upload_name(result), result) for _, result in filled]
     export.tell(

@@ -87,7 +87,7 @@ class Export:
             self.lines += [f"{heading} ({len(items)}):", *(f"  {item}" for item in items)]
 
     def finish(self, feedback: dict[str, bytes]) -> Exported:
-        archive = self.out.with_name(f"{self.out.stem}-feedback.zip")
+        archive = self.out.parent / f"{self.out.stem}-feedback.zip"
         files = {archive: zipped(feedback), self.out: self.sheet.to_bytes()}
         marker = self.store.marker
         marker.exports = sorted({*marker.exports, *map(_digest, files.values())})

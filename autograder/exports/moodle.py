@@ -25,7 +25,8 @@ def export_moodle(results_dir: Path, sheet: Path, out: Path) -> Exported:
         "Identifier and Grade. Use Moodle's 'Download grading worksheet', in English if need be",
     )
     export = Export(results_dir, worksheet, out)
-    rows, identifier = worksheet.rows, worksheet.column(*IDENTIFIER)
+    identifier = worksheet.column(*IDENTIFIER)
+    rows = worksheet.rows = [row for row in worksheet.rows if row[identifier][-1:].isdigit()]
     if not rows:
         raise Unusable(f"{sheet} lists no students. Clear Moodle's filters and download it again.")
     grade, most, modified = _columns(worksheet)
@@ -47,12 +48,7 @@ def export_moodle(results_dir: Path, sheet: Path, out: Path) -> Exported:
         raise Unusable(f"{sheet}: the rows need one maximum grade above 0. Download it again.")
     filled = export.fill(pairs, grade, maxima.pop())
     exported = export.finish(
-        {
-            f"{_folder_prefix(row[name])}_{participant(row)}_assignsubmission_file_/feedback.html": (
-                feedback_page(result)
-            )
-            for row, result in filled
-        }
+        {_feedback_name(row[name], participant(row)): feedback_page(r) for row, r in filled}
     )
 
     changed = {r.student: r for _, r in pairs if r != export.results[r.student]}
@@ -91,6 +87,7 @@ def _timed(sheet: Sheet, row: Row, column: int | None, result: Result) -> Result
     return resettle(replace(result, submitted_at=in_zone(moment, zone)))
 
 
-def _folder_prefix(name: str) -> str:
+def _feedback_name(name: str, participant: str) -> str:
     """Moodle splits at underscores, and skips names that start with a dot or a tilde."""
-    return re.sub(r"[\W_]+", " ", name).strip()[:100] or "Participant"
+    name = re.sub(r"[\W_]+", " ", name).strip()[:100] or "Participant"
+    return f"{name}_{participant}_assignsubmission_file_/feedback.html"

@@ -9,8 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import Unusable
+from autograder.text import _ENCODINGS
 
-_NUMBER = re.compile(r"([+-]?\d{1,3}(?:[.,' ]\d{3})+(?=[.,])|[+-]?\d*)(?:[.,](\d*))?", re.ASCII)
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_NUMBER = re.compile(
+    r"(?P<whole>[+-]?(?:\d{1,3}(?:[.,' ]\d{3})+(?=[.,])|\d+|(?=[.,]\d)))"
+    r"(?:[.,](?P<fraction>\d*))?(?P<power>[eE][+-]?\d\d?)?"
+)
 
 
 def key(text: str) -> str:
@@ -57,12 +62,12 @@ class Sheet:
         if column is None or not (text := unicodedata.normalize("NFKC", row[column])):
             return None
         cell = f"{text!r} under {self.header[column].strip()!r}"
-        parts = _NUMBER.fullmatch(text)
-        if not parts or not re.search(r"\d", text):
+        if not (parts := _NUMBER.fullmatch(text)):
             raise self.error(row, f"{cell} is not a number. Write it like 2 or 1{self.decimal}5.")
         if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text) and self.decimal not in text:
             raise self.error(row, f"{cell} is ambiguous. Use {self.decimal!r} for decimals only.")
-        return float(re.sub("[.,' ]", "", parts[1]) + "." + (parts[2] or "0"))
+        whole = re.sub("[.,' ]", "", parts["whole"])
+        return float(f"{whole}.{parts['fraction'] or 0}{parts['power'] or ''}")
 
     def write(self, row: Row, column: int, number: float) -> None:
         row.cells += [""] * (len(self.header) - len(row.cells))
@@ -81,16 +86,20 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
     from charset_normalizer import from_bytes
 
     data = path.read_bytes()
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or not (match := from_bytes(data).best()):
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    ).best()
+    if match is None or data.startswith(_WORKBOOKS):
         raise Unusable(f"{path} is not a CSV file. Save the sheet as CSV UTF-8.")
     encoding = "utf_8" if match.encoding == "ascii" else match.encoding
-    if encoding == "utf_16":
-        encoding += "_be" if data.startswith(b"\xfe") else "_le"
+    if encoding in ("utf_16", "utf_32"):
+        encoding += "_be" if data[0] in b"\xfe\0" else "_le"
     text = str(match).lstrip("\ufeff")
 
-    def table(delimiter: str, strict: bool = False) -> Iterable[list[str]]:
-        lines = io.StringIO(text, newline="")
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    def table(delimiter: str, end: str = "") -> Iterable[list[str]]:
+        lines = io.StringIO(text + end, newline="")
+        padded = f'{delimiter} "' in text  # typed by hand; otherwise spaces are kept as they are
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=padded)
 
     try:
         headers = [
@@ -103,7 +112,11 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
             raise Unusable(f"{path} has no header row with {wanted}.")
         # A title may pass for a header, but it has fewer cells.
         start, _, delimiter = min(headers, key=lambda found: (found[1], found[0]))
-        header, *rows = [Row(*row) for row in enumerate(table(delimiter), 1)][start - 1 :]
+        # An added last row, which goes missing if a quote is left open.
+        *rows, last = [Row(*row) for row in enumerate(table(delimiter, "\n\nend"), 1)]
+        if last.cells != ["end"]:
+            raise Unusable(f"{path}, row {last.number}: a quote is never closed. Close it.")
+        header, *rows = rows[start - 1 :]
     except csv.Error as error:
         raise Unusable(f"{path} cannot be read as CSV ({error}). Save it again.") from None
 

@@ -1,0 +1,161 @@
+"""Both pages, in a real browser."""
+
+import shutil
+
+import pytest
+from records import config, record, stored, verdict
+
+from autograder.judge.verdict import Example
+from autograder.results.settle import settle
+from autograder.results.store import Store
+from autograder.worker.source import Source
+
+HOSTILE = "</script></pre>\"'><img src=x onerror=alert(1)>\x1b[31m"
+NOTEBOOK = Source("lab.ipynb", "import numpy\ndef cost(x):\n    return x < y\n", ((1, 2), (2, 5)))
+CURVES = Example("fit(x)", "[1.0]", "[9e99]", curves=([9, 3, 1], [9, 9e9, 9e99]))
+CLASS = [
+    record("student01", name="Given Fámily"),
+    record(
+        "student02",
+        verdict(0, outcome="error", explanation="`y` is undefined", file="lab.ipynb", line=3),
+        verdict(0, answer="a", explanation="It climbs.", example=CURVES),
+        sources=[NOTEBOOK],
+        flags=["Tried to open a socket"],
+    ),
+    record("student03", verdict(2, mistake="rare", diagnosis="Sums the errors.")),
+    record("student04", None),
+    *(record(f"student1{n}", verdict(1, mistake="common", diagnosis="No half.")) for n in range(5)),
+]
+
+# The worst ratio, by WCAG's formula, between any text and the colours layered behind it.
+CONTRAST = """() => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
+  const paint = (colours) => {
+    for (pen.fillStyle of colours) pen.fillRect(0, 0, 1, 1);
+    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map((c) => c / 255)
+      .map((c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const behind = (e) => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
+  const texts = [...document.querySelectorAll("main *")].filter((e) => e.innerText);
+  return Math.min(...texts.map((e) => {
+    const ratio = paint(behind(e)) / paint([getComputedStyle(e).color]);
+    return Math.max(ratio, 1 / ratio);
+  }));
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on PATH")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    page, complaints = browser.new_page(offline=True), []
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("request", lambda r: r.is_navigation_request() or complaints.append(r.url))
+    yield page
+    page.close()
+    assert not complaints
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    return stored(tmp_path_factory.mktemp("out"), CLASS, unclaimed=["stray.pdf"]).out
+
+
+def shown(page):
+    return page.locator("#rows tr:visible a").all_inner_texts()
+
+
+def test_the_report_ranks_mistakes_and_lists_what_needs_a_person(page, out):
+    page.goto((out / "report.html").as_uri())
+    assert page.locator("#mistakes .prose").all_inner_texts() == ["No half.", "Sums the errors."]
+    assert page.locator("#mistakes .count").all_inner_texts() == ["5", "1"]
+    assert page.locator(".rate b").all_inner_texts() == ["11%", "88%"]
+    assert page.locator(".figures dd").all_inner_texts() == ["9", "5.9", "6", "1", "0", "2"]
+    assert "9e99" in page.inner_text("#answers")
+    assert all(text in page.inner_text("#concerns") for text in ("stray.pdf", "socket", "fault"))
+    assert page.get_by_role(
+        "img", name="1 scored 0+, 5 scored 6+, 1 scored 7+, 1 scored 10"
+    ).count()
+
+
+def test_the_table_sorts_filters_and_links_by_keyboard(page, out):
+    page.goto((out / "report.html").as_uri())
+    for _ in range(2):
+        page.get_by_role("button", name="Score").press("Enter")
+    assert shown(page)[:2] == ["Given Fámily", "student03"]
+    page.get_by_role("button", name="List all 5").press("Enter")
+    assert shown(page) == [f"student1{n}" for n in range(5)]
+    page.get_by_role("button", name="Show everyone").press("Enter")
+    page.keyboard.type("FAMILY giv")
+    page.locator("#rows a").press("Enter")
+    page.wait_for_url("**/student01/feedback.html")
+    assert page.inner_text(".score") == "10 / 10"
+
+
+def test_ten_thousand_students_are_paged_and_all_searchable(page, tmp_path):
+    results = [settle(record(f"s{n:04}", n % 6), config(), None) for n in range(10_000)]
+    Store(tmp_path, "lab").save_class(results, [])
+    page.goto((tmp_path / "report.html").as_uri())
+    assert len(shown(page)) == 100
+    page.get_by_role("button", name="Show more").click()
+    assert page.get_by_role("status").inner_text() == "Showing 600 of 10000"
+    page.get_by_role("searchbox").fill("s9999")
+    assert shown(page) == ["s9999"]
+
+
+def test_feedback_marks_the_line_draws_the_curve_and_omits_flags(page, out):
+    page.goto((out / "students/student02/feedback.html").as_uri())
+    assert page.inner_text("#cost figcaption") == "lab.ipynb, cell 5, line 2"
+    assert page.inner_text("#cost mark[data-n='2']").strip() == "return x < y"
+    assert page.get_by_role("img", name="yours goes from 9 to 9e+99").is_visible()
+    assert "socket" not in page.content()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("name", ["report.html", "students/student02/feedback.html"])
+def test_pages_are_legible_on_a_phone(page, out, name, scheme):
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.emulate_media(color_scheme=scheme)
+    page.goto((out / name).as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert page.evaluate(CONTRAST) >= 4.5
+
+
+def test_hostile_text_stays_text(page, tmp_path):
+    words = {"explanation": f"`{HOSTILE}`", "example": Example(*[HOSTILE] * 4), "file": HOSTILE}
+    result = record(
+        HOSTILE,
+        verdict(0, answer="a", line=1, **words),
+        verdict(0, mistake=HOSTILE, diagnosis=HOSTILE),
+        name=HOSTILE,
+        notes=[HOSTILE],
+        flags=[HOSTILE],
+        sources=[Source(HOSTILE, HOSTILE)],
+    )
+    page.goto((stored(tmp_path, [result], unclaimed=[HOSTILE]).out / "report.html").as_uri())
+    report = page.content()
+    page.click("#rows a")
+    page.wait_for_url("**/feedback.html")
+    for content in (report, page.content()):
+        assert "&lt;img src=x onerror=alert(1)&gt;\\x1b[31m" in content
+        assert "<img" not in content
+        assert "\x1b" not in content
+
+
+@pytest.mark.parametrize("filler", ["x = 1\n" * 170_000, "#" * 10**6 + "\n"], ids=["long", "wide"])
+def test_a_huge_source_gives_a_small_page_with_its_failing_line(page, tmp_path, filler):
+    wrong = verdict(0, file="lab.py", line=filler.count("\n") + 1)
+    store = stored(tmp_path, [record(cost=wrong, sources=[Source("lab.py", filler + "1 / 0")])])
+    path = store.folder("student01") / "feedback.html"
+    page.goto(path.as_uri())
+    assert page.inner_text("#cost mark").strip() == "1 / 0"
+    assert path.stat().st_size < 100_000
