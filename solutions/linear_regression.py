@@ -109,11 +109,11 @@ def gradient_descent(
     (array([3., 3.]), array([4., 1.]))
     """
     ### BEGIN SOLUTION
-    J_history = np.empty(num_iters)
-    for step in range(num_iters):
+    J_history = []
+    for _ in range(num_iters):
         theta = theta - alpha * compute_gradient(X, y, theta)
-        J_history[step] = compute_cost(X, y, theta)
-    return theta, J_history
+        J_history.append(compute_cost(X, y, theta))
+    return theta, np.array(J_history)
     ### END SOLUTION
 
 

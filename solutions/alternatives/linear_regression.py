@@ -85,7 +85,7 @@ def cost_with_separate_intercept(X: Array, y: Array, theta: Array) -> object:
 @alternative("compute_gradient")
 def gradient_by_loops(X: Array, y: Array, theta: Array) -> object:
     m, n = X.shape
-    gradient = [0.0] * n
+    gradient = np.zeros(n)
     for i in range(m):
         error = np.dot(X[i], theta) - y[i]
         for j in range(n):
@@ -94,8 +94,8 @@ def gradient_by_loops(X: Array, y: Array, theta: Array) -> object:
 
 
 @alternative("compute_gradient")
-def gradient_as_column(X: Array, y: Array, theta: Array) -> object:
-    return X.T.dot(X.dot(theta.reshape(-1, 1)) - y.reshape(-1, 1)) / y.size
+def gradient_through_columns(X: Array, y: Array, theta: Array) -> object:
+    return X.T.dot(X.dot(theta.reshape(-1, 1)) - y.reshape(-1, 1)).ravel() / y.size
 
 
 @alternative("compute_gradient")
