@@ -397,6 +397,14 @@ def builtin_max_of_table(X: Array) -> object:
     return max(X) - min(X)
 
 
+@mistake("peak_to_peak")
+def removed_ptp_method(X: Array) -> object:
+    """You call ptp as a method of the array, as older tutorials do. NumPy 2 removed the method
+    and kept the function of that name.
+    """
+    raise AttributeError("'numpy.ndarray' object has no attribute 'ptp'")  # On any NumPy.
+
+
 @mistake("max_scale")
 def one_maximum_for_all(X: Array) -> object:
     """Your maxima is one number, the largest in the whole of X. Each column needs its own: say
