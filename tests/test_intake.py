@@ -11,6 +11,7 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
+from helpers import write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,16 +27,14 @@ LESSON = "lesson_two"
 EXERCISES = {"lesson_one": ["mean"], LESSON: ["cost", "step"]}
 COST = "def cost(x):\n    return x\n"
 DONE = COST + "\n\ndef step(x):\n    return x + 1\n"
-BODY = '(x: tuple[int, ...] = ()) -> int:\n    """Return: x."""\n    # TODO\n    raise NotImplementedError\n'  # noqa: E501
-STUB = (
-    f"def cost{BODY}\n\ndef step{BODY}\n\nif __name__ == '__main__':\n    from stories.a import b\n"
-)
+BODY = """(x: tuple[int, ...] = ()) -> int:
+    '''Return: x.'''
+    # TODO
+    raise NotImplementedError
+"""
+STUB = f"def cost{BODY}\ndef step{BODY}\nif __name__ == '__main__':\n    import stories.a\n"
 LIMITS = Limits()
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-
-
-def as_bytes(content):
-    return content.encode() if isinstance(content, str) else content
 
 
 def zipped(files):
@@ -64,10 +63,10 @@ def tarred(files, links=()):
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         for name, content in {**files, **dict.fromkeys(links, "")}.items():
             info = tarfile.TarInfo(name)
-            info.size = len(as_bytes(content))
+            info.size = len(content.encode())
             if name in links:
                 info.type, info.linkname = tarfile.SYMTYPE, "elsewhere"
-            archive.addfile(info, io.BytesIO(as_bytes(content)))
+            archive.addfile(info, io.BytesIO(content.encode()))
     return buffer.getvalue()
 
 
@@ -75,13 +74,6 @@ def notebook(*cells):
     """Cells are code, or a pair of type and text."""
     pairs = [("code", cell) if isinstance(cell, str) else cell for cell in cells]
     return json.dumps({"cells": [{"cell_type": t, "source": s.splitlines(True)} for t, s in pairs]})
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(as_bytes(content))
-    return folder
 
 
 def find(path, skip=None):
@@ -285,7 +277,7 @@ def test_which_file_is_graded(tmp_path, files, graded, flagged):
         (zipped({f"{n}.py": "#" * 600 for n in range(9)}), Limits(unpacked_mb=0.004), "size limit"),
         (zipped({"a.py": DONE + "#" * 2000}), Limits(source_mb=0.001), "size limit"),
         (zipped({f"{n}.py": "#" * 999 for n in range(20)}), Limits(source_mb=0.001), "in all"),
-        (tarred({".git/a": bytes(200_000), "a.py": DONE}), Limits(unpacked_mb=0.01), "size limit"),
+        (tarred({".git/a": "0" * 200_000, "a.py": DONE}), Limits(unpacked_mb=0.01), "size limit"),
         (tarred({"a.py": DONE}, links=["b"]), LIMITS, "link"),
         (tarred({"a.py": DONE, "/b.py": ""}), LIMITS, "leads out"),
         (zipped({"a.py": DONE, "..\\b.py": ""}), LIMITS, "leads out"),
@@ -319,10 +311,12 @@ def graded_text(entry):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs fork")
 def test_forked_readers_of_one_zip_keep_their_own_place(tmp_path):
-    texts = {f"s{n:04}.py": f"{DONE}# {n}\n" for n in range(2000)}
+    texts = {f"s{n:04}.py": f"{DONE}# {n}\n" for n in range(200)}
     entries, _ = find(write(tmp_path, {"class.zip": zipped(texts)}) / "class.zip")
-    with multiprocessing.get_context("fork").Pool(3) as pool:
-        assert pool.map(graded_text, entries.values()) == list(texts.values())
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        for name, text in texts.items():  # in turns, so that a shared offset would always be wrong
+            assert graded_text(entries[name[:-3]]) == text
+            assert pool.apply(graded_text, [entries[name[:-3]]]) == text
 
 
 def test_notebook_becomes_plain_python_line_for_line(tmp_path):

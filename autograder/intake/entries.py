@@ -163,8 +163,8 @@ def _one_each(entries: list[Entry]) -> list[Entry]:
     for student, safe_id in safe_ids(by_student).items():
         entry, *others = by_student[student]
         if others:
-            passed_over = ", ".join(other.origin for other in others)
-            entry.flags.append(f"Several entries: graded {entry.origin}, not {passed_over}.")
+            passed_over = ", ".join(other.origin[0] for other in others)
+            entry.flags.append(f"Several entries: graded {entry.origin[0]}, not {passed_over}.")
         if safe_id != student:
             entry.flags.append(f"The id {student[:80]!r} is not a safe, unique folder name.")
         entry.student = safe_id

@@ -24,7 +24,7 @@ class Entry(Struct):
     marked_late: bool = False
     flags: list[str] = field(default_factory=list)
     known_as: str | None = None  # the id that the student would give, so never an LMS's number
-    origin: str = ""  # what it was called where it was found
+    origin: list[str] = field(default_factory=list)  # its top-level names in the download
 
 
 def by_top_name(files: list[File]) -> Tree:
@@ -59,7 +59,7 @@ def by_name(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
         packaged = packaged_id(top, lesson)
         student = packaged or (top if "/" in files[0].name else stem(top))
         has_code = any(CODE.search(file.name) or ARCHIVE.search(file.name) for file in files)
-        entry = Entry(student, files, known_as=student, origin=top)
+        entry = Entry(student, files, known_as=student, origin=[top])
         ranked.append(((bool(packaged), not has_code, top), entry))
     return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -79,7 +79,7 @@ def download(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
     entries = []
     for tops in attempts.values():
         upload = uploads[tops[0]]
-        entry = Entry(upload.student, [], upload.name, origin=upload.prefix.strip("_ -"))
+        entry = Entry(upload.student, [], upload.name, origin=tops)
         for top in tops:
             prefix = uploads[top].prefix
             entry.files += [f.renamed(f.name[len(prefix) :].removeprefix("/")) for f in tree[top]]
@@ -93,7 +93,7 @@ def download(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
         entries.append(entry)
     entries.sort(key=lambda each: (_wall_clock(each), each.origin), reverse=True)
     for entry in by_name(rest, lesson, strays):
-        entry.flags.append(f"{entry.origin} is not named as {system} names its files.")
+        entry.flags.append(f"{entry.origin[0]} is not named as {system} names its files.")
         entries.append(entry)
     return entries
 
