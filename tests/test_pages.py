@@ -120,6 +120,16 @@ def test_feedback_marks_the_line_draws_the_curve_and_omits_flags(page, out):
     assert "socket" not in page.content()
 
 
+def test_a_wrong_function_is_shown_whole_without_its_docstring(page, tmp_path):
+    text = (
+        'def cost(\n    x,\n):\n    """Half\n\n    of it."""\n    y = x\n\n    return y\n\nz = 1\n'
+    )
+    wrong = record(cost=verdict(0, file="lab.py", line=1), sources=[Source("lab.py", text)])
+    page.goto((stored(tmp_path, [wrong]).folder("student01") / "feedback.html").as_uri())
+    numbers = page.locator("#cost [data-n]").evaluate_all("lines => lines.map((l) => l.dataset.n)")
+    assert numbers == list("123789")
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("name", ["report.html", "students/student02/feedback.html"])
 def test_pages_are_legible_on_a_phone(page, out, name, scheme):

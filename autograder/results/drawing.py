@@ -2,8 +2,9 @@
 
 import html
 import math
+import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from markupsafe import Markup
 
@@ -11,31 +12,44 @@ from autograder.results.sheet import figure
 from autograder.text import printable, shorten
 from autograder.worker.source import Source
 
-LONGEST_LISTING, LONGEST_LINE = 1500, 300
+LONGEST_LISTING, LONGEST_FUNCTION, LONGEST_LINE = 1500, 60, 300
 MOST_POINTS = 150
-WIDTH, HEIGHT = 440, 220
-LEFT, RIGHT, TOP, BOTTOM = 62, 428, 20, 180
+WIDTH, HEIGHT = 440, 270
+LEFT, RIGHT, TOP, BOTTOM = 62, 428, 20, 230
+_FUNCTION = re.compile(
+    r"(def .*\n(?:[ \t]+[^\s\"].*\n)*?\).*\n|def .*\n)"  # a signature of several lines, or of one
+    r'([ \t]+r?"""[\s\S]*?""".*\n)?'
+    r"((?:\n*[ \t].*\n)*)"
+)
 
 
 def listing(source: Source, marked: Collection[int | None], near: int | None = None) -> Markup:
-    """Numbered lines: those around line `near`, or else the file up to a readable length."""
+    """Numbered lines: those that explain line `near`, or else the file up to a readable length."""
     lines = source.text.rstrip("\n").split("\n")
-    first, last = (max(near - 4, 1), near + 4) if near else (1, LONGEST_LISTING)
-    if near and "".join(lines[near - 1 : near]).startswith("def "):
-        first, last = near, near + 8
-    text = "\n".join([shorten(line, LONGEST_LINE) for line in lines[first - 1 : last]])
+    numbers = _excerpt(lines, near) if near else range(1, min(len(lines), LONGEST_LISTING) + 1)
+    text = "\n".join([shorten(lines[number - 1], LONGEST_LINE) for number in numbers])
     cells = dict(source.cells)
-    start = max((line for line in cells if line <= first), default=1)
+    start = max((first for first in cells if first <= min(numbers, default=1)), default=1)
     parts = []
-    for number, line in enumerate(html.escape(printable(text), False).split("\n"), first):
+    for number, line in zip(numbers, html.escape(printable(text)).split("\n"), strict=False):
         if number in cells:
             start = number
             parts.append(f"<b>Cell {cells[number]}</b>")
         tag = "mark" if number in marked else "span"
         parts.append(f'<{tag} data-n="{number - start + 1}">{line}\n</{tag}>')
-    if not near and len(lines) > last:
-        parts.append(f"<b>{len(lines) - last:,} more lines are not shown</b>")
+    if not near and len(lines) > LONGEST_LISTING:
+        parts.append(f"<b>{len(lines) - LONGEST_LISTING:,} more lines are not shown</b>")
     return Markup(f'<pre class="listing" tabindex="0">{"".join(parts)}</pre>')
+
+
+def _excerpt(lines: list[str], near: int) -> Sequence[int]:
+    """For a def, its code without the docstring. For any other line, its neighbours."""
+    function = _FUNCTION.match("\n".join(lines[near - 1 : near + LONGEST_FUNCTION]) + "\n")
+    if not function:
+        return range(max(near - 4, 1), min(near + 3, len(lines)) + 1)
+    head, docstring, body = (part.count("\n") for part in function.groups(""))
+    after = near + head + docstring
+    return [*range(near, near + head), *range(after, after + body)]
 
 
 def plot(curves: tuple[list[float], list[float]]) -> Markup:

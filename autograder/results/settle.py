@@ -35,7 +35,7 @@ def resettle(result: Result) -> Result:
     days = _days_late(result)
 
     score, penalty = adjustment.total, 0.0
-    if score is None and None not in marks:
+    if score is None and marks and None not in marks:
         earned = sum(mark or 0.0 for mark in marks)
         if result.deadline:
             policy = result.deadline.policy

@@ -25,7 +25,7 @@ class Marker(Struct):
 
     lesson: str
     adjustments: str | None = None
-    adjusted_at: float = 0  # that sheet's time of change when grading last began
+    adjusted_at: float = 0  # that sheet's time of change when a run last read it
     students: list[str] = []  # the class, as last saved
     unclaimed: list[str] = []
     exports: list[str] = []  # digests of the files exported, which a later export may replace
@@ -61,7 +61,6 @@ class Store:
         if marker:
             for leftover in [*self.out.glob(DRAFTS), *(self.out / STAGING).glob(DRAFTS)]:
                 leftover.unlink()
-            self.adjustments = self.adjustments  # notes the sheet's time
             return
         if theirs := [name for name in OURS if os.path.lexists(self.out / name)]:
             raise Unusable(

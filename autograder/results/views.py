@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 TEMPLATES = Path(__file__).with_name("templates")
 OUTCOMES = {
     "passed": "Passed",
-    "wrong": "Wrong answer",
+    "wrong": "Wrong",
     "error": "Error",
     "timeout": "Out of time",
     "memory": "Out of memory",
@@ -34,6 +34,7 @@ OUTCOMES = {
     "missing": "Missing",
     "grader_fault": "Grader fault",
 }
+_NOTHING_TO_ADD = ("", "All checks passed.")
 _NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
 
 
@@ -41,7 +42,8 @@ def feedback_page(result: Result) -> bytes:
     explained = {
         name: verdict
         for name, verdict in result.exercises.items()
-        if not result.problem and (verdict.outcome != "passed" or verdict.explanation)
+        if not result.problem
+        and (verdict.outcome != "passed" or verdict.explanation not in _NOTHING_TO_ADD)
     }
     failed = [v for v in explained.values() if v.outcome not in _NO_LINE_AT_FAULT]
     page = template("feedback").render(
