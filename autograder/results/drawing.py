@@ -15,7 +15,7 @@ from autograder.worker.source import Source
 LONGEST_LISTING, LONGEST_FUNCTION, LONGEST_LINE = 1500, 60, 300
 MOST_POINTS = 150
 WIDTH, HEIGHT = 440, 270
-LEFT, RIGHT, TOP, BOTTOM = 62, 428, 20, 230
+LEFT, RIGHT, TOP, BOTTOM = 76, 428, 20, 230
 _FUNCTION = re.compile(
     r"(def .*\n(?:[ \t]+[^\s\"].*\n)*?\).*\n|def .*\n)"  # a signature of several lines, or of one
     r'([ \t]+r?"""[\s\S]*?""".*\n)?'
@@ -77,7 +77,7 @@ def plot(curves: tuple[list[float], list[float]]) -> Markup:
     parts += [
         _text(LEFT, BOTTOM + 18, "0"),
         _text(RIGHT, BOTTOM + 18, str(last), "end"),
-        _text((LEFT + RIGHT) / 2, BOTTOM + 30, "step (values on a log scale)" if log else "step"),
+        _text((LEFT + RIGHT) / 2, BOTTOM + 30, "index (values on a log scale)" if log else "index"),
     ]
     said = []
     for kind, curve in zip(("expected", "yours"), curves, strict=True):

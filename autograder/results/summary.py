@@ -39,7 +39,7 @@ class Summary:
             "Median": _mean(middle),
             "Full marks": sum(result.score == round(result.max_score, 6) for result in results),
             "Late": sum(r.days_late > 0 if r.deadline else r.marked_late for r in results),
-            "Need a person": len({r.student for group in self.concerns for r in group.members}),
+            "To review": len({r.student for group in self.concerns for r in group.members}),
         }
 
     def _add(self, result: Result) -> None:
