@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.authoring.generated import recording_bytes
+from autograder.authoring.notebooks import KIT, kit, notebook
 from autograder.authoring.stubs import checks_source, stub_source
 from autograder.authoring.templating import fill
 from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
@@ -44,8 +45,15 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
         files[f"assignments/{lesson}.py"] = stub_source(course, lesson).encode()
         files[f"assignments/checks/{lesson}.recorded"] = recording_bytes(course, lesson)
     files["course.toml"] = _settings(course, lessons).encode()
-    files["README.md"] = _readme(course, lessons).encode()
-    files["pyproject.toml"] = fill("handout.toml", dependencies=_dependencies(notebooks)).encode()
+    files["README.md"] = _readme(course, lessons, notebooks).encode()
+    libraries = student_libraries()
+    dependencies = json.dumps(libraries + ["notebook"] * notebooks, indent=4)
+    files["pyproject.toml"] = fill("handout.toml", dependencies=dependencies).encode()
+    if notebooks:
+        files[KIT] = kit(files)
+        for lesson in lessons:
+            stub = stub_source(course, lesson)
+            files[f"assignments/{lesson}.ipynb"] = notebook(course, lesson, stub, libraries)
     return files
 
 
@@ -60,7 +68,7 @@ def _settings(course: Course, lessons: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _readme(course: Course, lessons: list[str]) -> str:
+def _readme(course: Course, lessons: list[str], notebooks: bool) -> str:
     rows = [
         f"| {course.config.lessons[name].title or name} "
         f"| [{name}.md](assignments/{name}.md) | `assignments/{name}.py` |"
@@ -68,13 +76,12 @@ def _readme(course: Course, lessons: list[str]) -> str:
     ]
     first, exercise = lessons[0], course.exercises(lessons[0])[0]
     table = "\n".join(rows)
-    return fill(
+    text = fill(
         "handout.md", title=course.config.title, lessons=table, lesson=first, exercise=exercise
     )
+    return text + fill("handout_notebooks.md", lesson=first, kit=KIT) * notebooks
 
 
-def _dependencies(notebooks: bool) -> str:
-    unneeded = (*STAFF_LIBRARIES, *([] if notebooks else ["ipython"]))
+def student_libraries() -> list[str]:
     requirements = importlib.metadata.requires("regression-lab") or []
-    needed = [r for r in requirements if not r.startswith(unneeded) and "extra ==" not in r]
-    return json.dumps(needed, indent=4)
+    return [r for r in requirements if not r.startswith(STAFF_LIBRARIES) and "extra ==" not in r]

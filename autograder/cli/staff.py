@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli import export
+from autograder.cli import export, platforms
 from autograder.cli.common import HERE, CourseFolder, LessonName, say
 
 Lessons = Annotated[
@@ -129,6 +129,8 @@ def verify(
 def add_commands(app: typer.Typer) -> None:
     for command in (demo, init, release, grade):
         app.command(rich_help_panel="Instructors")(command)
+    for platform in (platforms.gradescope, platforms.nbgrader):
+        export.app.command()(platform)
     app.add_typer(export.app, name="export", rich_help_panel="Instructors")
     for authoring in (new, verify):
         app.command(rich_help_panel="Authors")(authoring)

@@ -1,0 +1,138 @@
+"""A Gradescope autograder zip, and what runs inside it."""
+
+import importlib.metadata
+import io
+import json
+import re
+import shlex
+import sys
+import tempfile
+import zipfile
+from contextlib import closing, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.generated import sound_exercises
+from autograder.course.folders import files_in, read_files
+from autograder.course.layout import PACKAGE, Course
+from autograder.errors import Unusable
+from autograder.grading.run import Options, Run
+from autograder.grading.station import Station
+from autograder.intake.files import list_folder
+from autograder.intake.layouts import Entry
+from autograder.results.record import Result
+from autograder.results.store import Store, write_whole
+from autograder.results.views import OUTCOMES, remarks
+from autograder.text import printable
+
+TEMPLATES = Path(__file__).with_name("templates")
+SIGNATURE = b"Made by: autograder export gradescope"
+AS_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+NOT_GRADED = AS_TEXT | {
+    "score": 0,  # Gradescope requires one; a hidden test keeps students from seeing it
+    "output": (
+        "NOT GRADED. The autograder itself failed, so this is no mark and no fault of your work. "
+        "Please tell the course staff, who can see the cause and run it again."
+    ),
+    "tests": [{"name": "NOT GRADED: the 0 is a placeholder", "visibility": "hidden"}],
+    "extra_data": {"not_graded": True},
+}
+
+
+def export_gradescope(course: Course, lesson: str, out: Path) -> None:
+    if out.exists() and not _is_export(out):
+        raise Unusable(f"{out} exists and is not an earlier export. Give --out a new zip's name.")
+    sound_exercises(course, lesson)  # also makes the seed, if there is none yet
+    engine = [p for p in files_in(PACKAGE) if not p.is_relative_to(PACKAGE / "bundled")]
+    own = read_files(course.root, [course.root / "course.toml", *course.marking_files(lesson)])
+    files = read_files(PACKAGE.parent, engine) | read_files(TEMPLATES, files_in(TEMPLATES))
+    files |= {f"course/{name}": data for name, data in own.items()}
+    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
+    files["not_graded.json"] = json.dumps(NOT_GRADED).encode()
+    files["settings.sh"] = (
+        f"lesson={shlex.quote(lesson)}\n"
+        f"python_version={sys.version_info.major}.{sys.version_info.minor}\n"
+        "python=$PWD/runtime/venv/bin/python\n"
+        "export MPLCONFIGDIR=$PWD/runtime/matplotlib OPENBLAS_NUM_THREADS=1\n"
+    ).encode()
+
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = SIGNATURE
+        for name, content in files.items():
+            member, is_script = zipfile.ZipInfo(name), (TEMPLATES / name).exists()
+            member.external_attr = (0o100700 if is_script else 0o100600) << 16
+            unix = content.replace(b"\r\n", b"\n") if is_script else content
+            archive.writestr(member, unix, zipfile.ZIP_DEFLATED)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.touch(0o600)
+    out.write_bytes(data.getvalue())
+
+
+def _is_export(path: Path) -> bool:
+    return path.is_file() and path.read_bytes().endswith(SIGNATURE)
+
+
+def _requirements() -> list[str]:
+    """The engine's own, and then the version installed here of each and of all that they need."""
+
+    def needs(name: str) -> list[str]:
+        return [line for line in importlib.metadata.requires(name) or [] if "extra ==" not in line]
+
+    declared = needs("regression-lab")
+    pending, pins = list(declared), {}
+    while pending:
+        name = re.split(r"[^\w.-]", pending.pop())[0].lower()
+        with suppress(importlib.metadata.PackageNotFoundError):  # it is for another system
+            if name not in pins:
+                pins[name] = importlib.metadata.version(name)
+                pending += needs(name)
+    return [*declared, *(f"{name}=={pins[name]}" for name in sorted(pins))]
+
+
+def grade_submission(root: Path, lesson: str) -> Result:
+    """The folder is one student's, whatever its files are called, and only Gradescope dates it."""
+    course = Course.open(root / "source" / "course")
+    metadata = root / "submission_metadata.json"
+    created = datetime.fromisoformat(json.loads(metadata.read_bytes())["created_at"])
+    entry = Entry("submission", list(list_folder(root / "submission")), submitted_at=created)
+    private = [root / "source", root / "submission", root / "results", metadata]
+    with (
+        closing(Station(course, lesson, private, confined=True)) as station,
+        tempfile.TemporaryDirectory(dir=root / "results") as out,
+    ):
+        run = Run(station, Store(Path(out), lesson), Options(jobs=1))
+        [result], _ = run.grade([entry], lambda results, total: results)
+    return result
+
+
+def results_json(result: Result) -> dict[str, Any]:
+    if result.score is None:
+        return NOT_GRADED
+    tests = [
+        {
+            "name": name,
+            "score": verdict.score,
+            "max_score": verdict.max_score,
+            "status": "passed" if verdict.outcome == "passed" else "failed",
+            "output": printable(f"{OUTCOMES[verdict.outcome]}\n{verdict.feedback}".strip()),
+        }
+        for name, verdict in result.exercises.items()
+    ]
+    general = "\n".join(filter(None, [result.problem, *remarks(result), *result.notes]))
+    return AS_TEXT | {"score": result.score, "output": printable(general), "tests": tests}
+
+
+def main(root: Path, lesson: str) -> None:
+    """What is printed is for staff: Gradescope hides it from students."""
+    try:
+        result = grade_submission(root, lesson)
+    except Unusable as error:
+        sys.exit(printable(str(error)))
+    print(printable("\n".join(result.flags)))
+    write_whole(root / "results" / "results.json", json.dumps(results_json(result)).encode())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])

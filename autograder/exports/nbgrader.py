@@ -1,0 +1,135 @@
+"""An nbgrader course that holds no secret, and our marks in its gradebook."""
+
+import contextlib
+import importlib.util
+import re
+import textwrap
+import warnings
+from datetime import UTC
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring import notebooks
+from autograder.authoring.release import handout_files, student_libraries
+from autograder.authoring.stubs import TODO, stub_source
+from autograder.course.folders import write_files
+from autograder.course.layout import BEGIN, END, Course
+from autograder.errors import Unusable
+from autograder.exports.lms import Exported, who
+from autograder.results.record import Result
+from autograder.results.settle import in_zone
+from autograder.results.store import Store
+from autograder.results.views import counted, remarks
+from autograder.text import printable
+
+CONFIG = "nbgrader_config.py"
+SETTINGS = b"c = get_config()\nc.Execute.timeout = 120  # a check waits out an endless loop\n"
+_BLANK = re.compile(rf"( *){re.escape(TODO)}\n(.*)")
+
+
+def export_nbgrader(course: Course, lessons: list[str], out: Path, results: list[Path]) -> Exported:
+    if out.exists() and not out.is_dir():
+        raise Unusable(f"{out} is a file. Give --out a folder.")
+    if results and not importlib.util.find_spec("nbgrader"):
+        raise Unusable("--results needs nbgrader. Install it with: python -m pip install nbgrader")
+    classes = [(store.lesson, store.load_class()) for store in map(Store.finished, results)]
+    files = {} if (out / CONFIG).exists() else {CONFIG: SETTINGS}
+    lessons = course.lessons([*lessons, *(lesson for lesson, _ in classes)])
+    for lesson in lessons:
+        # Without a marked region, nbgrader would blank the whole cell, docstring and all.
+        stub = _BLANK.sub(rf"\1{BEGIN}\n\2\n\1{END}", stub_source(course, lesson))
+        files[_source(lesson)] = notebooks.notebook(course, lesson, stub, student_libraries())
+        files[f"source/{lesson}/{notebooks.KIT}"] = notebooks.kit(handout_files(course, [lesson]))
+    there = [name for name in files if (out / name).exists()]
+    write_files(out, {name: data for name, data in files.items() if name not in there})
+
+    lines = [f"The nbgrader course in {out} has {', '.join(lessons)}."]
+    lines += [
+        f"Kept {out / name}, which differs from a fresh export. To renew it, delete it first."
+        for name in there
+        if (out / name).read_bytes() != files[name]
+    ]
+    faults = []
+    for lesson, graded in classes:
+        _write_marks(out, lesson, list(graded.values()), course.config.timezone)
+        left_out = [who(result) for result in graded.values() if result.score is None]
+        lines.append(f"{lesson}: {counted(len(graded) - len(left_out), 'grade')} in the gradebook.")
+        faults += left_out
+    if faults:
+        lines.append(f"Left out after a grader fault; fix it and grade again: {', '.join(faults)}")
+    step = f"generate_feedback {classes[0][0]}" if classes else f"generate_assignment {lessons[0]}"
+    lines.append(f"Next, in that folder: nbgrader {step}")
+    return Exported(lines, len(faults))
+
+
+def _source(lesson: str) -> str:
+    return f"source/{lesson}/{lesson}.ipynb"
+
+
+def _write_marks(out: Path, lesson: str, results: list[Result], timezone: str) -> None:
+    from nbgrader.api import Gradebook
+    from nbgrader.coursedir import CourseDirectory
+    from sqlalchemy.exc import SAWarning
+    from traitlets.config.loader import PyFileConfigLoader
+
+    with contextlib.chdir(out), warnings.catch_warnings(action="ignore", category=SAWarning):
+        settings: Any = PyFileConfigLoader
+        folder = CourseDirectory(config=settings(CONFIG, ".").load_config())
+        with Gradebook(folder.db_url, folder.course_id) as book:
+            if not book.update_or_create_assignment(lesson).notebooks:
+                _define_cells(lesson, folder.db_url)
+            _match_cells(book, lesson, results[0])
+            for result in results:
+                if result.score is not None:
+                    _write_student(book, result, timezone)
+
+
+def _define_cells(lesson: str, db_url: str) -> None:
+    """Just as generate_assignment would, since it refuses to add cells once there are marks."""
+    from nbgrader.nbgraderformat import read
+    from nbgrader.preprocessors import ComputeChecksums, SaveCells
+
+    with Path(_source(lesson)).open(encoding="utf-8") as file:
+        notebook = read(file, 4)
+    place = {"nbgrader": {"assignment": lesson, "notebook": lesson, "db_url": db_url}}
+    SaveCells().preprocess(*ComputeChecksums().preprocess(notebook, place))
+
+
+def _match_cells(book: Any, lesson: str, result: Result) -> None:
+    from nbgrader.api import MissingEntry
+
+    for name, verdict in result.exercises.items():
+        try:
+            book.find_solution_cell(name, lesson, lesson)
+            cell = book.find_grade_cell(notebooks.check_id(name), lesson, lesson)
+        except MissingEntry:
+            raise Unusable(
+                f"The gradebook's {lesson} has no cells for {name}, so none of its marks were "
+                "written. Export into a new folder."
+            ) from None
+        cell.max_score = verdict.max_score or cell.max_score
+
+
+def _write_student(book: Any, result: Result, timezone: str) -> None:
+    """Only the automatic fields: nbgrader prefers a manual score or comment to them."""
+    lesson, student = result.lesson, result.student
+    book.update_or_create_student(student)
+    submission = book.update_or_create_submission(lesson, student)
+    if result.submitted_at:
+        moment = in_zone(result.submitted_at, timezone).astimezone(UTC)
+        submission.timestamp = moment.replace(tzinfo=None)
+    notebook = book.find_submission_notebook(lesson, lesson, student)
+    earned = sum(verdict.score or 0 for verdict in result.exercises.values())
+    notebook.late_submission_penalty = round(earned - (result.score or 0), 6)
+    grades = {grade.name: grade for grade in notebook.grades}
+    comments = {comment.name: comment for comment in notebook.comments}
+    general = [*remarks(result), *result.notes]
+    for name, verdict in result.exercises.items():
+        grade = grades[notebooks.check_id(name)]
+        if grade.auto_score != verdict.score:
+            grade.auto_score = verdict.score
+            grade.needs_manual_grade = grade.manual_score is not None
+        text, general = printable("\n".join([*general, verdict.feedback]).strip()), []
+        # nbgrader renders comments as Markdown, where only a code block stays text.
+        comments[name].auto_comment = textwrap.indent(text, "    ") or None
+    book.db.commit()
