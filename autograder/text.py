@@ -6,13 +6,19 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "gb18030", "latin_1"]
 
 
-def decode(data: bytes) -> str:
-    """The text of a file in any common encoding, with Unix line ends."""
+def text_and_encoding(data: bytes) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
-    # Left to itself it reads short cp1252 files as UTF-16, and gives up on symbol-heavy code.
+    # Left to itself it reads short cp1252 files as UTF-16, gives up on symbol-heavy code, and
+    # can rank another reading above valid UTF-8, which would break a variable called θ.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    return str(matches.best() or "").replace("\r\n", "\n").replace("\r", "\n")
+    best = min(matches, key=lambda match: match.encoding != "utf_8")
+    return str(best), best.encoding
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in any common encoding, with Unix line ends."""
+    return text_and_encoding(data)[0].replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

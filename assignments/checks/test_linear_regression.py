@@ -38,9 +38,11 @@ def test_compute_gradient(check: Check) -> None:
 @pytest.mark.exercise("gradient_descent")
 def test_gradient_descent(check: Check) -> None:
     X = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 4.0]])
-    check(X, np.array([2.0, 7.0, 6.0]), np.array([1.0, 2.0]), 0.1, 3)
+    check(X, np.array([2.0, 7.0, 6.0]), np.array([1.0, 2.0]), 0.1, 6)
     X = np.array([[1, 2, 0], [1, 3, 5], [1, 1, 4], [1, 0, 2]])
     check(X, np.array([4, 5, 1, 2]), np.zeros(3), 0.05, 4)
+    X = np.array([[1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [1.0, 1.0]])
+    check(X, np.array([1.0, 3.0, 4.0, 8.0]), np.array([1.0, 1.0]), 1.0, 4)
 
 
 @pytest.mark.exercise("predict")

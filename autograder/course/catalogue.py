@@ -26,7 +26,7 @@ class Variant(NamedTuple):
 def mistake(exercise: str, *, contract: bool = False) -> Callable[[F], F]:
     """Mark a wrong implementation, whose docstring is what the student is told.
 
-    With `contract`, the mathematics is right and only the contract is broken: half marks.
+    With `contract`, the mathematics is right and only the contract is broken: most marks stay.
     """
 
     def mark(function: F) -> F:

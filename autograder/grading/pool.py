@@ -5,7 +5,7 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from typing import Any, TypeVar
 
 from autograder.errors import Unusable
@@ -14,7 +14,7 @@ from autograder.grading.station import CAN_FORK
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 MAX_BATCH = 8
-_inherited: list[Callable[[int], Any]] = []
+_inherited: list[Callable[[int, int], Any]] = []
 
 
 def cores() -> int:
@@ -22,7 +22,7 @@ def cores() -> int:
 
 
 def spread(work: Callable[[Item], Done], items: Sequence[Item], jobs: int) -> Iterator[Done]:
-    """Forks inherit the work and its items, so only the results are pickled."""
+    """Forks inherit the work and its items, so only the results are pickled. Any order."""
     jobs = min(jobs, len(items))
     if jobs <= 1:
         yield from map(work, items)
@@ -30,12 +30,15 @@ def spread(work: Callable[[Item], Done], items: Sequence[Item], jobs: int) -> It
         with ThreadPoolExecutor(jobs) as threads:
             yield from threads.map(work, items)
     else:
-        _inherited[:] = [lambda index: work(items[index])]
+        _inherited[:] = [lambda start, end: [work(item) for item in items[start:end]]]
         gc.freeze()
         batch = max(1, min(MAX_BATCH, len(items) // (8 * jobs)))
         with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _begin) as pool:
             try:
-                yield from pool.map(_run, range(len(items)), chunksize=batch)
+                # pool.map cancels what is left, and killing the pool then prints a traceback.
+                starts = range(0, len(items), batch)
+                for done in as_completed(pool.submit(_run, n, n + batch) for n in starts):
+                    yield from done.result()
             except BrokenExecutor:
                 raise Unusable("A grading process was killed. Run again to go on.") from None
             finally:
@@ -50,5 +53,5 @@ def _begin() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _run(index: int) -> Any:
-    return _inherited[0](index)
+def _run(start: int, end: int) -> Any:
+    return _inherited[0](start, end)

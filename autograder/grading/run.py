@@ -19,6 +19,7 @@ from autograder.results.adjustments import read_adjustments
 from autograder.results.record import Adjustment, Result
 from autograder.results.settle import settle
 from autograder.results.store import Store
+from autograder.results.views import template
 
 if TYPE_CHECKING:
     from autograder.judge.judge import Marks
@@ -79,6 +80,7 @@ class Run:
         handed_in = {entry.student: entry for entry in entries}
         if stale:
             points = {exercise.name: exercise.points for exercise in self.station.judge.exercises}
+            template("feedback")  # compiled once, while the warm parent is still loading
             self.station.prove_confinement()
         else:
             verdicts = stored[entries[0].student].exercises

@@ -114,8 +114,9 @@ class Recorder:
                 self._record(item, name, points, error)
             except BaseException as fault:
                 self.fail(name if name in self.exercises else None, fault, item.name)
-        outcome: Any = "failed" if error else "passed"
-        return pytest.TestReport(item.nodeid, item.location, {}, outcome, None, call.when)
+        # A report of our own spares pytest from formatting a traceback that nobody reads.
+        fields: Any = item.nodeid, item.location, {}, "failed" if error else "passed", None
+        return pytest.TestReport(*fields, when=call.when)  # type: ignore[misc, arg-type]
 
     def _record(
         self, item: pytest.Function, name: str | None, points: float, error: BaseException | None
@@ -124,7 +125,7 @@ class Recorder:
             raise LookupError(f"mark it with one of the exercises: {', '.join(self.exercises)}")
         if not isinstance(points, int | float) or not 0 <= points < float("inf"):
             raise ValueError(f"points must be a number from 0 up, not {points!r}")
-        exercise, calls = self.exercises[name], []
+        exercise, calls = self.exercises[name], list[Call]()
         if item.path == self.graders:
             exercise.tests.append(Test(points, "rng" in item.fixturenames, calls))
         if error:

@@ -1,6 +1,5 @@
 """The one comparison: shape first, then values at the data's own scale. NaN equals nothing."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -16,13 +15,19 @@ def as_numbers(value: Any) -> Numbers | None:
     """The numbers in a scalar, array, list or table; None if it holds anything else."""
     if isinstance(value, Table):
         value = unpack(value.rows)
-    try:
+    if isinstance(value, np.ndarray | np.generic | int | float):
         array = np.asarray(value)
-    except ValueError:  # ragged, perhaps only as [1.0, array([2.0])]
-        items = [as_numbers(item) for item in value]
-        singles = [item.item() for item in items if item is not None and item.size == 1]
-        return np.array(singles) if len(singles) == len(items) else None
-    return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
+        return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
+    if not isinstance(value, list | tuple):
+        return None
+    if all(isinstance(item, float) for item in value):
+        return np.array(value, float)
+    items = [item for item in map(as_numbers, value) if item is not None]
+    if len(items) < len(value):
+        return None
+    if all(item.size == 1 for item in items):  # such as [1.0, array([[2.0]])]
+        return np.array([item.item() for item in items])
+    return np.array(items) if len({item.shape for item in items}) == 1 else None
 
 
 def aligned(actual: Any, expected: Any) -> tuple[Numbers, Numbers] | None:
@@ -72,11 +77,11 @@ def equal(actual: Any, expected: Any, nan_matches: bool = False) -> bool:
 
 
 def _equal_dicts(actual: dict[Any, Any], expected: dict[Any, Any], nan_matches: bool) -> bool:
-    def same_key(one: object, other: object) -> bool:
-        both_floats = isinstance(one, float) and isinstance(other, float)
-        return one == other or (both_floats and math.isclose(one, other, rel_tol=RELATIVE))  # type: ignore[arg-type]
+    def rounded(key: object) -> object:
+        return float(f"{key:.6g}") if isinstance(key, float) else key
 
+    given = {rounded(key): value for key, value in actual.items()}
     return len(actual) == len(expected) and all(
-        any(same_key(k, key) and equal(v, value, nan_matches) for k, v in actual.items())
+        rounded(key) in given and equal(given[rounded(key)], value, nan_matches)
         for key, value in expected.items()
     )

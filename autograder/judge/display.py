@@ -15,6 +15,7 @@ from autograder.worker.values import Opaque, Table, TextFile, unpack
 
 MAX_ITEMS = 12
 MAX_TEXT = 600
+WIDE = 70
 MAX_PRINTED_LINES = 20
 CURVE_POINTS = range(5, 1001)
 
@@ -52,13 +53,18 @@ def _join(items: Iterable[str]) -> str:
     return ", ".join(texts[:MAX_ITEMS] + ["..."] * (len(texts) > MAX_ITEMS))
 
 
-def _fit(text: str) -> str:
+def _fit(text: str, indent: str = "") -> str:
+    """Short and harmless, with a wide matrix's rows on lines of their own."""
+    if len(text) > WIDE:
+        text = text.replace("([[", f"([\n{indent}    [").replace("], [", f"],\n{indent}    [")
     return printable(shorten(text, MAX_TEXT))
 
 
 def show_call(exercise: Exercise, call: Call) -> str:
     names = [f"{name}=" for name in exercise.parameters] + [""] * len(call.arguments)
-    texts = [name + _fit(show(value)) for name, value in zip(names, call.arguments, strict=False)]
+    texts = [
+        name + _fit(show(value), "    ") for name, value in zip(names, call.arguments, strict=False)
+    ]
     if sum(map(len, texts)) < 60:
         return f"{exercise.name}({', '.join(texts)})"
     return f"{exercise.name}(\n" + "".join(f"    {text},\n" for text in texts) + ")"

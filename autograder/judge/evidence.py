@@ -50,20 +50,19 @@ class Evidence:
         return matches[0] if len(matches) == 1 else None
 
     def earned(self) -> float:
-        """Points for the parts that were right throughout a test, if the function computes."""
-        right = [
-            (test, part, len(parts))
-            for test in self.exercise.tests
-            for parts in [{part for call in test.calls for part in call.parts}]
-            for part in sorted(parts)
-            if not any(part in self.wrong.get(call, ()) for call in test.calls)
-        ]
-        computes = (
-            not any(test.seeded for test in self.exercise.tests)
-            or any(self._is_telling(test, part) for test, part, _ in right)
-            or self.known_mistake
-        )
-        return sum(test.points / count for test, _, count in right) if computes else 0
+        """A test's points if it was passed, and up to half of them if only some parts were right.
+
+        Nothing counts until the function has shown that it computes.
+        """
+        tests, points = self.exercise.tests, 0.0
+        computes = not any(test.seeded for test in tests)
+        for test in tests:
+            parts = {part for call in test.calls for part in call.parts}
+            right = parts.difference(*(self.wrong.get(call, ()) for call in test.calls))
+            computes = computes or any(self._is_telling(test, part) for part in right)
+            if right:
+                points += test.points * (1 if right == parts else len(right) / (len(parts) - 1) / 2)
+        return points if computes or self.known_mistake else 0
 
     def _is_telling(self, test: Test, part: str) -> bool:
         """Whether neither a constant nor a memorised answer could have got this part right."""

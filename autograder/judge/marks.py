@@ -9,14 +9,14 @@ from autograder.judge.answers import STOPS
 from autograder.judge.evidence import Evidence
 from autograder.judge.patterns import Diagnosis, diagnose
 from autograder.judge.plan import Exercise
-from autograder.judge.slips import SLIPS, Ask, find_slips
-from autograder.judge.verdict import Outcome, Verdict
+from autograder.judge.slips import SLIPS, Ask, Findings, investigate
+from autograder.judge.verdict import ALL_PASSED, Outcome, Verdict
 from autograder.text import printable, shorten
 from autograder.worker.protocol import Place, Raised
 from autograder.worker.source import Source
 
 Sources = Mapping[str, Source]
-SLIP_SHARE = 0.5
+SLIP_SHARE = 0.6
 FAILED_SHARE = 0.9  # the most that an exercise can keep when any check fails
 _OUTCOMES: dict[str, Outcome] = {"timeout": "timeout", "MemoryError": "memory"}
 
@@ -55,14 +55,13 @@ def conclude(evidence: Evidence, ask: Ask, sources: Sources, blame: str = "") ->
         text = "Not started: replace the line `raise NotImplementedError` with your code."
         return plain_verdict(exercise, "not_started", text)
     if not evidence.wrong and not evidence.changed_input:
-        return plain_verdict(exercise, "passed", "All checks passed.")
+        return plain_verdict(exercise, "passed", ALL_PASSED)
 
     errors = [error for answer in evidence.answers.values() if (error := answer.raised)]
     stop = next((error.kind for error in errors if error.kind in STOPS), None)
     verdict = plain_verdict(exercise, "error" if errors else "wrong", "")
     verdict.outcome = _OUTCOMES.get(stop or "", verdict.outcome)
-    slips = [] if stop or blame else find_slips(evidence, ask)
-    known = evidence.known_mistake if evidence.wrong and not (stop or blame) else None
+    slips, known = Findings([]) if stop or blame else investigate(evidence, ask)
     found = None
     if known:
         found = Diagnosis(known.id, known.explanation)
@@ -72,18 +71,20 @@ def conclude(evidence: Evidence, ask: Ask, sources: Sources, blame: str = "") ->
         found = diagnose(evidence)
 
     score = evidence.earned() if evidence.wrong else 0
-    keeps_half = bool(slips or (known and known.contract))
-    if keeps_half:
+    formula_is_right = bool(slips or (known and known.contract))
+    if formula_is_right:
         score = max(score, SLIP_SHARE * exercise.points)
     verdict.score = round(min(score, FAILED_SHARE * exercise.points), 4)
 
-    sentences = [_what_happened(evidence, stop, named=bool(found or blame)), blame]
+    sentences = [blame]
     if found:
         verdict.mistake, verdict.diagnosis = found.id, found.text
         sentences += [found.text, found.detail]
-    if keeps_half and exercise.points:
-        sentences.append("The mathematics is right, so you keep at least half the marks.")
-    verdict.explanation = printable(" ".join(filter(None, sentences)))
+    if formula_is_right and exercise.points:
+        sentences.append("The formula itself is right, so you keep most of the marks.")
+    happened = _what_happened(evidence, stop, named=bool(found or blame))
+    paragraphs = [" ".join(filter(None, sentences)), happened]
+    verdict.explanation = printable("\n".join(filter(None, paragraphs)))
 
     shown = evidence.shown
     if evidence.example:
@@ -103,8 +104,10 @@ def _what_happened(evidence: Evidence, stop: str | None, named: bool) -> str:
         return f"Your function {STOPS[stop]}"
     if named:
         return ""
-    if shown:
-        return "Your result is not the expected one. Work through the example by hand."
+    if shown and evidence.example:
+        parts, wrong = evidence.example.parts, evidence.wrong[evidence.example]
+        where = f" in its {' and '.join(wrong)}" if len(wrong) < len(parts) else ""
+        return f"Your result differs from the expected one{where}. Work the example by hand."
     if evidence.example:
         return "Your function fails the example below. `pytest assignments` shows how."
     return (
@@ -124,7 +127,7 @@ def _finish(verdict: Verdict, sources: Sources, place: Place | None) -> Verdict:
     """Point at the student's line, and lay everything out as plain text."""
     lines = [verdict.explanation]
     source = sources.get(place[0]) if place else None
-    if place and source and (code := source.line(max(place[1], 1))):
+    if place and source and place[1] > 0 and (code := source.line(place[1])):
         verdict.file, verdict.line = source.name, place[1]
         lines += ["", f"{source.where(place[1])}:", f"    {shorten(code, 200)}"]
     if example := verdict.example:

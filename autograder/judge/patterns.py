@@ -12,7 +12,9 @@ import numpy as np
 
 from autograder.judge.compare import Numbers, aligned, as_numbers, close, equal
 from autograder.judge.evidence import Evidence
+from autograder.judge.exceptions import meaning_of
 from autograder.judge.plan import Call
+from autograder.text import shorten
 
 
 class Diagnosis(NamedTuple):
@@ -156,14 +158,22 @@ def rounded(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
+def scrambled(evidence: Evidence) -> Diagnosis | None:
+    pairs = _pairs(evidence)
+    if pairs and all(close(np.sort(got, None), np.sort(wanted, None)) for _, got, wanted in pairs):
+        text = "The right values are in the wrong places. Check each reshape, sort and join."
+        return Diagnosis("scrambled", text)
+    return None
+
+
 def reads_global(evidence: Evidence) -> Diagnosis | None:
     if not evidence.defined.globals:
         return None
     return Diagnosis(
         "reads_global",
-        "Your function reads a variable from outside itself, which stays the same whatever "
-        "data the function is given. Work only from its arguments.",
-        f"It reads {', '.join(evidence.defined.globals[:5])}.",
+        "Your function uses a variable from outside itself, which does not belong to the data "
+        "that it is given. Work only from its arguments and its own variables.",
+        f"It reads {shorten(', '.join(evidence.defined.globals), 100)}.",
     )
 
 
@@ -214,6 +224,12 @@ def not_finite(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
+def common_error(evidence: Evidence) -> Diagnosis | None:
+    raised = evidence.answers[evidence.example or next(iter(evidence.wrong))].raised
+    meaning = raised and meaning_of(raised.kind, raised.message)
+    return Diagnosis(*meaning) if meaning else None
+
+
 def _shape(call: Call) -> tuple[int, ...]:
     return getattr(call.arguments[0], "shape", ()) if call.arguments else ()
 
@@ -231,9 +247,11 @@ PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
     constant_factor,
     constant_offset,
     rounded,
+    scrambled,
     reads_global,
     constant_answer,
     hard_coded_size,
     wrong_shape,
     not_finite,
+    common_error,
 ]

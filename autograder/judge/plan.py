@@ -10,7 +10,7 @@ import numpy as np
 from autograder.course.fixtures import View
 from autograder.judge.answers import Answer
 from autograder.judge.compare import equal
-from autograder.worker.values import decoder, unpack
+from autograder.worker.values import Table, decoder, unpack
 
 _ORDINALS = ["first", "second", "third", "fourth"]
 
@@ -61,6 +61,8 @@ class Call:
         if one.signature == other.signature:
             return True
         if one.raised or other.raised:
+            return False
+        if isinstance(self.expected.value, Table) and type(one.value) is not type(other.value):
             return False
         mine, theirs = self.parts_of(one), self.parts_of(other)
         if mine is None or theirs is None:

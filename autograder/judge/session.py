@@ -95,7 +95,7 @@ class Session:
         ]:
             if not self.process:
                 self.start()
-            name, printed = calls[pending[0]][0], []
+            name, printed = calls[pending[0]][0], list[str]()
             try:
                 batch = [(calls[index][0], Raw(calls[index][1])) for index in pending]
                 self._send(Calls(batch, int(self.limits.output_kb * 1024) if listen else 0))

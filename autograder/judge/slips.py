@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.judge.answers import STOPS, Answer
+from autograder.judge.answers import Answer
 from autograder.judge.compare import as_numbers, equal
 from autograder.judge.evidence import Evidence
-from autograder.judge.plan import Call
+from autograder.judge.plan import Call, Mistake
 from autograder.worker.protocol import encode
 from autograder.worker.values import pack
 
@@ -23,7 +23,7 @@ SLIPS = {
     "Operators such as -= and assignments such as a[i] = ... work in place: use a copy.",
     "integer_input": "Your function is right on floats but not on integers. An integer array "
     "cannot hold fractions or very large values: convert to float first.",
-    "wrong_order": "Your values are right but come in another order. The docstring gives the order.",
+    "wrong_order": "Your values are right, but not in the order that the docstring gives.",
 }
 
 
@@ -41,30 +41,43 @@ class Terms(NamedTuple):
         return encode(pack([adapt(*argument) for argument in enumerate(call.arguments)]))
 
 
-def find_slips(evidence: Evidence, ask: Ask) -> list[str]:
-    """The slips that together explain every failure; none if the mathematics is wrong too."""
+class Findings(NamedTuple):
+    slips: list[str]  # together they explain every failure; none if the mathematics is wrong too
+    mistake: Mistake | None = None  # a known one, perhaps hidden behind a slip
+
+
+def investigate(evidence: Evidence, ask: Ask) -> Findings:
+    mistake = evidence.known_mistake if evidence.wrong else None
     for terms, attempt in _attempts(evidence, ask):
         reordered = bool(attempt.wrong) and _is_reordered(attempt.answers)
         if reordered or not attempt.wrong:
             found = [terms.columns, attempt.changed_input, terms.floats, reordered]
-            return [slip for slip, present in zip(SLIPS, found, strict=True) if present]
-    return []
+            slips = [slip for slip, present in zip(SLIPS, found, strict=True) if present]
+            return Findings(slips, evidence.known_mistake if evidence.wrong else None)
+        mistake = mistake or attempt.known_mistake
+    return Findings([], mistake)
 
 
 def _attempts(evidence: Evidence, ask: Ask) -> Iterator[tuple[Terms, Evidence]]:
+    """The answers as given, then on other terms, where one failed call shows promise."""
     yield Terms(), evidence
-    raised = (answer.raised for answer in evidence.answers.values())
-    if any(error and error.kind in STOPS for error in raised):
-        return
-    name, calls = evidence.exercise.name, list(evidence.answers)
+    exercise, calls = evidence.exercise, list(evidence.answers)
     probe = next(iter(evidence.wrong))
     options = _options(probe, calls)
-    answers = ask([(name, terms.arguments(probe)) for terms in options])
+    answers = ask([(exercise.name, terms.arguments(probe)) for terms in options])
     for terms, answer in zip(options, answers, strict=True):
-        if not probe.wrong_parts(answer) or _is_reordered({probe: answer}):
-            again = ask([(name, terms.arguments(call)) for call in calls])
-            answered = dict(zip(calls, again, strict=True))
-            yield terms, Evidence(evidence.exercise, evidence.defined, answered)
+        # Turning only some of the vectors into columns would itself cause a broadcast mistake.
+        may_match = not (evidence.known_mistake or answer.raised) and terms.columns in (
+            (),
+            options[-1].columns,
+        )
+        if (
+            not probe.wrong_parts(answer)
+            or _is_reordered({probe: answer})
+            or (may_match and any(probe.alike(answer, m.answer(probe)) for m in exercise.mistakes))
+        ):
+            again = ask([(exercise.name, terms.arguments(call)) for call in calls])
+            yield terms, Evidence(exercise, evidence.defined, dict(zip(calls, again, strict=True)))
 
 
 def _options(probe: Call, calls: list[Call]) -> list[Terms]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 Outcome = Literal[
     "passed", "wrong", "error", "timeout", "memory", "not_started", "missing", "grader_fault"
 ]
+ALL_PASSED = "All checks passed."
 
 
 class Example(Struct, omit_defaults=True):

@@ -1,5 +1,6 @@
 """A CSV as an LMS, a spreadsheet or a person saved it, and the same form on the way back."""
 
+import codecs
 import csv
 import io
 import re
@@ -9,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.errors import Unusable
-from autograder.text import _ENCODINGS
+from autograder.text import text_and_encoding
 
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(
     r"(?P<whole>[+-]?(?:\d{1,3}(?:[.,' ]\d{3})+(?=[.,])|\d+|(?=[.,]\d)))"
@@ -83,18 +85,14 @@ class Sheet:
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
     """`is_header` is asked about each row's keys; `wanted` tells the user what it looks for."""
-    from charset_normalizer import from_bytes
-
     data = path.read_bytes()
-    match = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None or data.startswith(_WORKBOOKS):
+    if data.startswith(_WORKBOOKS):
         raise Unusable(f"{path} is not a CSV file. Save the sheet as CSV UTF-8.")
-    encoding = "utf_8" if match.encoding == "ascii" else match.encoding
+    text, encoding = text_and_encoding(data)
+    encoding = "utf_8" if encoding == "ascii" else encoding
     if encoding in ("utf_16", "utf_32"):
         encoding += "_be" if data[0] in b"\xfe\0" else "_le"
-    text = str(match).lstrip("\ufeff")
+    text = text.lstrip("\ufeff")
 
     def table(delimiter: str, end: str = "") -> Iterable[list[str]]:
         lines = io.StringIO(text + end, newline="")
@@ -124,7 +122,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
     numbers = (re.fullmatch(r"\s*\d+([.,])\d\d?\s*", cell) for row in rows for cell in row.cells)
     decimal = next((number[1] for number in numbers if number), "," if delimiter == ";" else ".")
     newline = "\r\n" if "\r\n" in text else "\n"
-    bom = "\ufeff" if match.bom else ""
+    bom = "\ufeff" if data.startswith(_BYTE_ORDER_MARKS) else ""
     sheet = Sheet(path, header.cells, rows, delimiter, decimal, newline, encoding, bom)
     for row in rows:
         if "".join(row.cells[len(header.cells) :]).strip():

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
-from autograder.judge.verdict import Example
+from autograder.judge.verdict import ALL_PASSED, Example
 from autograder.results import drawing
 from autograder.results.record import Result
 from autograder.results.settle import extended_due, in_zone
@@ -34,7 +34,7 @@ OUTCOMES = {
     "missing": "Missing",
     "grader_fault": "Grader fault",
 }
-_NOTHING_TO_ADD = ("", "All checks passed.")
+_NOTHING_TO_ADD = ("", ALL_PASSED)
 _NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
 
 

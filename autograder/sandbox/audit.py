@@ -30,7 +30,7 @@ def watch(
         if event in _ACTIONS or not isinstance(args[0], str | bytes | os.PathLike):
             return _ACTIONS.get(event)
         if event == "import":
-            return "read private files" if "solutions" in args[0].split(".") else None
+            return "read private files" if "solutions" in str(args[0]).split(".") else None
         path = os.path.realpath(os.fsdecode(args[0])) + "/"
         if event == "open" and args[2] & os.O_ACCMODE:
             return None if path.startswith((scratch, "/dev/")) else "write outside its folder"

@@ -23,7 +23,8 @@ def status(pid: int) -> Status:
 
 def fills(pid: int, scratch: str, limit: float) -> bool:
     """Whether its files pass the limit, counting deleted ones that it still holds."""
-    sizes, folders = [], [scratch]
+    sizes: list[int] = []
+    folders = [scratch]
     while folders and len(sizes) <= MAX_FILES:
         try:
             for entry in os.scandir(folders.pop()):

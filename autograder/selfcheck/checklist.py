@@ -20,7 +20,8 @@ def write_checklist(
         if verdict.outcome not in ("passed", "not_started"):
             terminal.line("")
             terminal.write_sep("-", name, red=True)
-            terminal.line(textwrap.fill(verdict.explanation, width), bold=True)
+            for position, paragraph in enumerate(verdict.explanation.split("\n")):
+                terminal.line(textwrap.fill(paragraph, width), bold=not position)
             terminal.line(verdict.feedback.removeprefix(verdict.explanation)[1:])
         elif printed.strip():
             terminal.line(f"\n{name} printed:")

@@ -19,7 +19,7 @@ def call(
     """`modules` maps the file names of the student's code to its module names."""
     packed = decoder.decode(arguments)
     assert isinstance(packed, Items)
-    given = [_materialise(argument, folder) for argument in packed.values]
+    given = [materialise(argument, folder) for argument in packed.values]
     try:
         value = function(*given)
         changed = [
@@ -37,7 +37,7 @@ def call(
         close_figures()
 
 
-def _materialise(packed: Packed, folder: Path) -> Any:
+def materialise(packed: Packed, folder: Path) -> Any:
     if isinstance(packed, TextFile):
         path = folder / packed.name
         path.unlink(missing_ok=True)  # it may be a link to a read-only dataset

@@ -27,7 +27,7 @@ class Items(Struct, tag=True):
 
 
 class Pairs(Struct, tag=True):
-    keys: list[None | bool | int | float | str]
+    keys: list[bool | int | float | str | None]
     values: "list[Packed]"
 
 
@@ -69,7 +69,7 @@ def pack(value: Any) -> Packed:
         return value
     if isinstance(value, np.bool_):
         return bool(value)
-    if isinstance(value, int | np.integer) and abs(value) < 2**63:
+    if isinstance(value, int | np.integer) and abs(int(value)) < 2**63:
         return int(value)
     if isinstance(value, numbers.Real):
         return float(value)
@@ -87,7 +87,7 @@ def pack(value: Any) -> Packed:
     return Opaque(type(value).__name__)
 
 
-def _pack_key(key: object) -> None | bool | int | float | str:
+def _pack_key(key: object) -> bool | int | float | str | None:
     packed = pack(key)
     return packed if isinstance(packed, None | int | float | str) else printable(repr(key))
 

@@ -105,6 +105,7 @@ def test_sweep_other_shapes(check: Check, rng: Generator) -> None:
 def test_choose_from_ladders(check: Check, rng: Generator, housing: Data) -> None:
     houses, prices = housing
     check(add_bias(feature_norm(houses)[0]), prices, [0.03, 0.1, 0.3, 1.25, 3.0], 8)
+    check(add_bias(feature_norm(houses)[0]), prices, [1.25, 0.3], 5)  # Overtaken at the last step.
     cases = [
         (5.0, 2.0, [0.04, 0.4, 4.0], 5),
         (5.0, 2.0, [1.96, 1.2, 0.4], 5),

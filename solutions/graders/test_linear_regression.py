@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from autograder.course.fixtures import Check
 from linear_regression import add_bias, feature_norm
 from numpy.random import Generator
+
+from autograder.course.fixtures import Check
 
 Data = tuple[np.ndarray, np.ndarray]
 
@@ -98,6 +99,8 @@ def test_descent_from_zeros(check: Check, housing: Data, parabola: Data) -> None
     X, y = housing
     check(add_bias(feature_norm(X)[0]), y, np.zeros(3), 0.1, 30)
     check(add_bias(parabola[0]), parabola[1], np.zeros(2), 0.01, 10)
+    # With one z-scored feature the first step lands on the minimum, so stopping early shows.
+    check(add_bias(feature_norm(X[:, :1])[0]), y, np.zeros(2), 1.0, 5)
 
 
 @pytest.mark.exercise("gradient_descent", points=2.5)

@@ -52,6 +52,8 @@ def test_roots_of_fresh_values(check: Check, rng: Generator) -> None:
 def test_fit_to_the_course_data(check: Check, housing: Data, parabola: Data) -> None:
     check(*parabola, 3, 0.1, 12)
     check(housing[0][:, 0], housing[1], 2, 0.3, 6)
+    sizes, prices = housing[0][10:16, 0].astype(np.int64), housing[1][10:16]
+    check(sizes, prices, 6, 0.1, 3)  # Their sixth powers overflow an integer.
 
 
 @pytest.mark.exercise("fit_polynomial", points=3)
@@ -66,6 +68,8 @@ def test_predictions_along_the_parabola(check: Check, parabola: Data) -> None:
     model = fit_polynomial(*parabola, 3, 0.1, 30)
     check(np.array([2, 11, 20, 25]), *model)
     check(np.array([7.5]), *model)
+    sizes = np.array([852, 1650, 3000, 4478])  # Their sixth powers overflow an integer.
+    check(sizes, *fit_polynomial(sizes, np.array([180, 293, 540, 700]), 6, 0.1, 5))
 
 
 @pytest.mark.exercise("predict_polynomial", points=2.5)

@@ -192,6 +192,22 @@ def centred_values_truncated(X: Array) -> object:
     return ((X - mu).astype(X.dtype) / sigma).astype(X.dtype), mu, sigma
 
 
+@mistake("feature_norm")
+def mean_taken_after_centring(X: Array) -> object:
+    """Your mu is all zeros: it is taken after X has been centred. Take it from the raw X."""
+    centred = X - X.mean(axis=0)
+    return centred / X.std(axis=0), centred.mean(axis=0), X.std(axis=0)
+
+
+@mistake("feature_norm")
+def squares_carried_over(X: Array) -> object:
+    """Only your first column is right: each sigma also holds the earlier columns' squares. Start
+    the total afresh for each column.
+    """
+    mu, sigma = X.mean(axis=0), np.sqrt(np.cumsum(X.var(axis=0)))
+    return (X - mu) / sigma, mu, sigma
+
+
 @mistake("add_bias")
 def ones_last(X: Array) -> object:
     """Your column of ones comes last. It goes first, where theta[0] will multiply it."""
@@ -983,6 +999,16 @@ def only_theta_returned(X: Array, y: Array, theta: Array, alpha: float, num_iter
     return _descend(X, y, theta, alpha, num_iters)[0]
 
 
+@mistake("gradient_descent")
+def stops_early(X: Array, y: Array, theta: Array, alpha: float, num_iters: int) -> object:
+    """You stop once the cost has settled. Take all num_iters steps, and record each one."""
+    costs: list[float] = []
+    while len(costs) < num_iters and (len(costs) < 2 or abs(costs[-2] - costs[-1]) > 1e-6):
+        theta = theta - alpha * compute_gradient(X, y, theta)
+        costs.append(compute_cost(X, y, theta))
+    return theta, costs
+
+
 @mistake("predict")
 def rows_not_normalised(X: Array, theta: Array, mu: Array, sigma: Array) -> object:
     """You apply theta to the raw rows. It was learned on z-scores, so normalise with mu and sigma
@@ -1117,6 +1143,12 @@ def rows_truncated(X: Array, theta: Array, mu: Array, sigma: Array) -> object:
     array. Work in floats.
     """
     return add_bias(((X - mu) / sigma).astype(X.dtype)) @ theta
+
+
+@mistake("predict")
+def prediction_scaled_back(X: Array, theta: Array, mu: Array, sigma: Array) -> object:
+    """You undo a z-score on the prediction. Only X was normalised: y kept its own units."""
+    return add_bias((X - mu) / sigma) @ theta * sigma[0] + mu[0]
 
 
 @mistake("normal_eqn")

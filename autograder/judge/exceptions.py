@@ -1,0 +1,71 @@
+"""What Python's and NumPy's commonest errors mean, in a beginner's words."""
+
+import re
+
+# id: (a pattern for "Kind: message", what to tell the student)
+MEANINGS = {
+    "caret_for_power": (
+        r"bitwise_xor|operand type\(s\) for \^",
+        "In Python ^ is a bitwise operation. A power is written with two stars.",
+    ),
+    "elementwise_product": (
+        r"broadcast together with shapes \(\d+,(\d+)\) \(\1,\d+\)",
+        "Two matrices are combined entry by entry, as * and / do, but their shapes fit only a "
+        "matrix product, which is written @.",
+    ),
+    "shapes_differ": (
+        r"could not be broadcast|could not broadcast",
+        "Two arrays are combined entry by entry, but their shapes differ. Print both shapes.",
+    ),
+    "product_shapes": (
+        r"matmul: Input operand|shapes .* not aligned",
+        "In a matrix product the first array needs as many columns as the second has rows. "
+        "Print both shapes, then check the order and the transposes.",
+    ),
+    "join_shapes": (
+        r"all (the )?input array",
+        "The arrays that you join have shapes that do not fit together. Print each shape.",
+    ),
+    "assigned_past_end": (
+        r"list assignment index out of range",
+        "You assign to a position that the list does not have yet. A list grows by append.",
+    ),
+    "index_past_end": (
+        r"IndexError: (index \d+ is out of bounds|(list|tuple) index out of range)",
+        "An index runs past the end. Check which length it counts up to, and that it starts at 0.",
+    ),
+    "list_for_array": (
+        r"can't multiply sequence|can only concatenate list|operand type\(s\).*'list'",
+        "You do arithmetic on a list. That needs a NumPy array.",
+    ),
+    "method_not_called": (
+        r"'(builtin_function_or_method|method)'",
+        "A method is named but not called: its round brackets are missing.",
+    ),
+    "value_called": (
+        r"object is not callable",
+        "Round brackets after a value call it. Look for a missing *, or for ( ) in place of [ ].",
+    ),
+    "unpacked_wrongly": (
+        r"values to unpack|cannot unpack",
+        "The names on the left of an = are not as many as the values on its right.",
+    ),
+    "used_before_set": (
+        r"^UnboundLocalError",
+        "A variable is used before it has been given a value.",
+    ),
+    "array_as_condition": (
+        r"truth value of an? (array|Series|DataFrame)",
+        "A whole array is used where one yes or no is needed, as in an if, a min or a max.",
+    ),
+    "scalar_function_on_array": (
+        r"arrays can be converted to Python scalars",
+        "An array is given to something that takes one number, such as float or a math function.",
+    ),
+}
+
+
+def meaning_of(kind: str, message: str) -> tuple[str, str] | None:
+    error = f"{kind}: {message[:500]}"
+    found = (name for name, (pattern, _) in MEANINGS.items() if re.search(pattern, error))
+    return next(((name, MEANINGS[name][1]) for name in found), None)

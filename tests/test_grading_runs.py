@@ -1,0 +1,226 @@
+"""Whole runs of `grade`: repeatable, resumable, and clear about what went wrong."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from helpers import AUTOGRADER, LESSON, autograder, edit, grade, grades, results, solution, write
+
+from autograder.authoring.synthetic import write_class
+from autograder.course.layout import Course
+
+GRADERS = f"solutions/graders/test_{LESSON}.py"
+MISBEHAVIOUR = [
+    "while True: pass",
+    "import time; time.sleep(20)",
+    "return [np.ones(10**7) for _ in range(25)]",
+    "import os; os._exit(1)",
+    "import ctypes; ctypes.string_at(0)",
+    "np.linalg.solve = np.ones = None; X[:] = 0",
+    "open('ex1data2.txt', 'w')",
+    "import os\nfor n in range(128):\n    try: os.write(n, b'20/20')\n    except OSError: pass",
+    "print('x' * 10**7)",
+    "import os; os.remove('ex1data2.txt'); os.kill(os.getppid(), 0)",
+]
+
+
+def make_class(course, folder, size):
+    write_class(Course.open(course), LESSON, size, folder)
+    return folder
+
+
+def marks(found):
+    return {student: result["exercises"] for student, result in found.items()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_running(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.fixture(scope="module")
+def honest(course, tmp_path_factory):
+    """450 synthetic submissions, and their marks with nobody else about."""
+    folder = tmp_path_factory.mktemp("honest")
+    path = make_class(course, folder / "class", 450)
+    return path, marks(grade(course, path, folder / "out"))
+
+
+def test_a_tenth_misbehaving_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
+    path, alone = make_class(course, tmp_path / "class", 450), honest[1]
+    for n in range(50):
+        write(path, {f"synthetic-{9 * n:03}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
+    serial, crowded = (marks(grade(course, path, tmp_path / n, "--jobs", n)) for n in ("1", "16"))
+    assert len(serial) == 500
+    assert serial == crowded
+    assert {student: serial[student] for student in alone} == alone
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+def test_a_killed_run_leaves_nothing_behind_and_the_next_one_finishes(
+    course, honest, tmp_path, how
+):
+    (path, expected), out, temporary = (
+        honest,
+        tmp_path / "out",
+        write(tmp_path / "tmp", {".keep": ""}),
+    )
+    command = [*AUTOGRADER, "grade", LESSON, path, "--out", out, "--course", course, "--jobs", "2"]
+    env = os.environ | {"TMPDIR": str(temporary)}
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, process_group=0) as process:
+        wait_for(lambda: len(list(out.glob("students/*/result.json"))) > 20)
+        family = psutil.Process(process.pid).children(recursive=True)
+        (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+        assert b"Traceback" not in process.communicate()[1]
+    assert len(family) >= 5
+    wait_for(lambda: not any(map(is_running, family)))
+    assert [path.name for path in temporary.iterdir()] == [".keep"]
+    done = len(results(out))
+    assert all(p.read_text().rstrip().endswith("</html>") for p in out.rglob("*.html"))
+    again = autograder("grade", LESSON, path, "--out", out, "--course", course)
+    assert f"{450 - done} graded, {done} kept" in again.stdout
+    assert marks(results(out)) == expected
+
+
+def test_a_full_disk_is_reported_and_the_next_run_finishes(course, tmp_path):
+    path, out = make_class(course, tmp_path / "class", 4), tmp_path / "out"
+    # Past this size a write fails, just as it does on a full disk.
+    limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (3000, 3000))"
+    limited += "; from autograder.cli import main; main()"
+    words = ["grade", LESSON, path, "--out", out, "--course", course]
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", limited, *words], capture_output=True, text=True
+    )
+    assert (
+        done.returncode == 2 and "feedback.html" in done.stderr and "Traceback" not in done.stderr
+    )
+    assert [p.name for p in out.rglob("*") if p.is_file()] == [".autograder.json"]
+    assert marks(grade(course, path, out)) == marks(grade(course, path, tmp_path / "clean"))
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "regraded"),
+    [
+        ("../class/synthetic-1/linear_regression.py", "#", "##", 1),
+        (GRADERS, "points=1)", "points=2)", 3),
+        (f"solutions/{LESSON}.py", "Portland", "Portland, Oregon", 3),
+        (f"solutions/mistakes/{LESSON}.py", "exactly twice", "twice", 3),
+        (f"assignments/checks/test_{LESSON}.py", "70.0", "71.0", 3),
+        ("datasets/ex1data2.txt", "2104", "2105", 3),
+        ("solutions/seed.txt", "\n", "1\n", 3),
+        ("course.toml", "memory_mb = 512", "memory_mb = 600", 3),
+        ("course.toml", "percent_per_day = 10", "percent_per_day = 20", 0),
+        ("solutions/graders/test_learning_rate.py", "points=", "points=1+", 0),
+    ],
+)
+def test_a_change_invalidates_what_it_should(own_course, tmp_path, path, old, new, regraded):
+    words = [
+        "grade",
+        LESSON,
+        make_class(own_course, tmp_path / "class", 3),
+        "--out",
+        tmp_path / "out",
+    ]
+    autograder(*words, cwd=own_course)
+    edit(own_course / path, old, new)
+    assert f": {regraded} graded" in autograder(*words, cwd=own_course).stdout
+
+
+def test_one_late_submission_joins_the_class(course, tmp_path):
+    grade(course, make_class(course, tmp_path / "class", 2), tmp_path / "out")
+    grade(course, write(tmp_path, {"late.py": solution()}) / "late.py", tmp_path / "out")
+    assert list(grades(tmp_path / "out")) == ["late", "synthetic-1", "synthetic-2"]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "faults"),
+    [
+        (GRADERS, "    check(housing[0])", "    raise KeyError('oops')", 1),
+        (f"solutions/{LESSON}.py", "np.linalg.solve", "np.linalg.oops", 1),
+        (GRADERS, "import pytest", "import pytest, oops", 7),
+        (GRADERS, "import pytest", "import pytest oops", 7),
+        ("solutions/graders/conftest.py", "import pytest", "import pytest, oops", 7),
+        (f"solutions/mistakes/{LESSON}.py", "import numpy", "import oops, numpy", 7),
+    ],
+)
+def test_a_grader_fault_is_never_a_zero(own_course, tmp_path, path, old, new, faults):
+    folder, out = write(tmp_path / "class", {"s1.py": solution()}), tmp_path / "out"
+    edit(own_course / path, old, new)
+    done = autograder("grade", LESSON, folder, "--out", out, cwd=own_course, status=1)
+    assert "oops" in done.stderr or "syntax" in done.stderr
+    exercises = results(out)["s1"]["exercises"].values()
+    assert [e["score"] for e in exercises if e["outcome"] == "grader_fault"] == [None] * faults
+    assert grades(out)["s1"]["score"] == ""
+    assert "oops" not in (out / "students/s1/feedback.html").read_text()
+    edit(own_course / path, new, old)
+    assert grade(own_course, folder, out)["s1"]["score"] == 20
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (f"grade {LESSON} nowhere --out out --course COURSE", "nowhere is not a file or a folder"),
+        ("grade logistic s1.py --out out --course COURSE", f"The lessons are: {LESSON}"),
+        (f"grade {LESSON} s1.py --out out", "autograder init"),
+        (f"grade {LESSON} s1.py --out mine --course COURSE", "would overwrite"),
+        (f"grade {LESSON} s1.py --out s1.py --course COURSE", "is a file"),
+        ("init mine", "already exists"),
+        ("release --out mine --course COURSE", "already exists"),
+        ("demo --out mine", "would overwrite"),
+        (f"new {LESSON} --course COURSE", "already a lesson"),
+        ("new numpy --course COURSE", "already has a module"),
+        (f"package {LESSON} --student ../x --course COURSE", "not a student id"),
+    ],
+)
+def test_bad_usage_is_explained_and_harms_nothing(course, tmp_path, words, message):
+    files = {"s1.py": solution(), "mine/grades.csv": "mine"}
+    write(tmp_path, files)
+    done = autograder(*words.replace("COURSE", str(course)).split(), cwd=tmp_path, status=2)
+    assert message in done.stderr
+    found = {p.relative_to(tmp_path).as_posix(): p.read_text() for p in tmp_path.rglob("*.*")}
+    assert found == files
+
+
+def test_a_cluster_gives_the_same_marks_though_a_worker_is_killed(course, honest, tmp_path):
+    (path, expected), out, contact = honest, tmp_path / "out", tmp_path / "scheduler.json"
+    dask = [sys.executable, "-m", "dask"]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", contact]
+    quiet = {"stderr": subprocess.DEVNULL, "cwd": tmp_path}
+    secret = course / "solutions/seed.txt"
+    peeks = write(tmp_path / "peeks", {"s1.py": solution(normal_eqn=f"open({str(secret)!r})")})
+    with contextlib.ExitStack() as stack:
+
+        def start(*command, **options):
+            process = stack.enter_context(subprocess.Popen(command, **options))
+            stack.callback(process.kill)
+            return process
+
+        start(
+            *dask, "scheduler", *local, "--port", "0", "--dashboard-address", "127.0.0.1:0", **quiet
+        )
+        wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+        cluster = ["--scheduler", json.loads(contact.read_text())["address"]]
+        single = ["--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
+        workers = [start(*dask, "worker", *local, *single, **quiet) for _ in range(2)]
+        run = start(*AUTOGRADER, "grade", LESSON, path, "--out", out, "--course", course, *cluster)
+        wait_for(lambda: psutil.Process(workers[0].pid).children() and len(results(out)) > 40)
+        workers[0].kill()
+        assert len(results(out)) < 450
+        assert run.wait(300) == 0
+        [confined] = grade(course, peeks, tmp_path / "confined", *cluster).values()
+    assert marks(results(out)) == expected
+    assert "PermissionError" in confined["exercises"]["normal_eqn"]["feedback"]

@@ -1,0 +1,173 @@
+"""Seeded property tests of what faces untrusted input: any input gives a result or a refusal."""
+
+import ast
+from contextlib import closing
+
+import numpy as np
+import pytest
+from helpers import LESSON, solution
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from msgspec import Raw
+
+from autograder.course.config import Limits
+from autograder.course.layout import Course
+from autograder.grading.station import Station
+from autograder.judge.answers import STOPS, Answer
+from autograder.judge.compare import equal
+from autograder.judge.evidence import Evidence
+from autograder.judge.marks import conclude
+from autograder.judge.session import Session
+from autograder.worker import protocol
+from autograder.worker.protocol import Defined, Load, Loaded, Reply, encode, frame
+from autograder.worker.source import Source
+from autograder.worker.statements import Broken, split
+from autograder.worker.values import Array, Items, Opaque, Pairs, Table, decoder, pack, unpack
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+scalars = (
+    st.none() | st.booleans() | st.integers(-(2**63), 2**63 - 1) | st.floats() | st.text(max_size=5)
+)
+numbers = arrays(
+    st.sampled_from([bool, int, float]), array_shapes(min_dims=0, min_side=0, max_side=3)
+)
+forged = st.builds(
+    Array,
+    st.just("<f8"),
+    st.lists(st.integers(-2, 2**62), max_size=3).map(tuple),
+    st.sampled_from([b"", bytes(8)]),
+)
+packed = st.recursive(
+    scalars | numbers.map(pack) | forged | st.builds(Opaque, st.text(max_size=5)),
+    lambda inner: (
+        st.builds(Items, st.lists(inner, max_size=3), st.booleans())
+        | st.builds(Pairs, st.lists(scalars, max_size=2), st.lists(inner, max_size=2))
+        | st.builds(
+            Table,
+            st.lists(st.text(max_size=2), max_size=2),
+            st.builds(Items, st.lists(inner, max_size=2)),
+        )
+    ),
+    max_leaves=8,
+)
+
+
+@pytest.fixture(scope="module")
+def station(course):
+    with closing(Station(Course.open(course), LESSON, [], confined=True)) as station:
+        yield station
+
+
+@seeded
+@given(numbers)
+def test_arrays_cross_unchanged(array):
+    np.testing.assert_array_equal(unpack(decoder.decode(encode(pack(array)))), array, strict=True)
+
+
+@seeded
+@given(arrays(float, st.integers(1, 6), elements=st.floats(1, 100)), st.integers(-6, 12))
+def test_the_comparison_follows_the_scale_of_the_data(values, exponent):
+    expected = values * 10.0**exponent
+    assert equal(expected * (1 + 1e-9), expected) and equal(expected[:, None], expected)
+    assert not equal(expected * 1.001, expected)
+    assert not equal(expected * np.nan, expected)
+    assert not equal(np.r_[expected, expected], expected)
+
+
+@settings(seeded, max_examples=400)
+@given(
+    values=st.lists(packed.map(encode) | st.binary(max_size=12), min_size=1, max_size=3),
+    n=st.integers(0, 6),
+)
+def test_any_reply_gets_a_verdict_and_no_marks(station, values, n):
+    exercise = station.judge.exercises[n]
+
+    def answers(calls):
+        return [Answer(Reply(Raw(values[i % len(values)]))) for i in range(len(calls))]
+
+    calls = exercise.public + exercise.hidden
+    verdict = conclude(
+        Evidence(exercise, Defined(), dict(zip(calls, answers(calls), strict=True))), answers, {}
+    )
+    assert verdict.outcome in ("wrong", "error") and verdict.score == 0 and verdict.feedback
+
+
+class Recorded:
+    """A worker that has already said all that it will."""
+
+    def __init__(self, data):
+        self.chunks = [frame(Loaded({}, [])), data]
+
+    def read(self, timeout):
+        return self.chunks.pop(0) if self.chunks else b""
+
+    def ignore(self, *arguments):
+        return 0
+
+    send = stop = charge = excess = ignore
+
+
+@seeded
+@given(st.binary(max_size=40), st.integers(0, 60), st.booleans())
+def test_any_bytes_on_the_channel_give_an_answer_or_a_stop(noise, cut, framed):
+    good = frame(Reply(Raw(encode(pack(np.eye(2))))))
+    data = (
+        protocol.HEADER.pack(protocol.MAGIC, len(noise)) + noise if framed else good[:cut] + noise
+    )
+    [answer] = Session(lambda: Recorded(data), Load("m", {}, {"m": []}), Limits()).ask(
+        [("f", encode([]))]
+    )
+    assert answer.raised.kind in STOPS if answer.raised else data.startswith(good[:cut])
+
+
+FRAGMENTS = [
+    "def f(",
+    "):",
+    ":",
+    "\n",
+    "\n    ",
+    '"""',
+    "'",
+    "x",
+    " = ",
+    "(",
+    ")",
+    "[",
+    "\\",
+    "@",
+    "\t",
+    "\0",
+    "class A",
+    "return",
+    "else",
+    "#",
+    "import ",
+    "lambda",
+    "é",
+    "\f",
+]
+junk = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join)
+
+
+@settings(seeded, max_examples=500)
+@given(junk | st.text(max_size=30))
+def test_any_text_splits_and_broken_pieces_are_those_of_invalid_python(text):
+    pieces = list(split(Source("m.py", text)))
+    try:
+        compile(text, "m.py", "exec")
+    except (SyntaxError, ValueError):
+        assert all(
+            piece.line >= 1 and piece.message for piece in pieces if isinstance(piece, Broken)
+        )
+    else:
+        assert [ast.dump(piece.node) for piece in pieces] == [*map(ast.dump, ast.parse(text).body)]
+
+
+@settings(seeded, max_examples=60)
+@given(body=junk)
+def test_junk_in_one_function_never_costs_another(station, body):
+    text = solution(compute_gradient="JUNK").replace("JUNK", body)
+    verdicts = station.mark({LESSON: Source("m.py", text)}).verdicts
+    assert verdicts.pop("compute_gradient").score == 0
+    assert {verdict.outcome for verdict in verdicts.values()} == {"passed"}
