@@ -84,11 +84,14 @@ def _exercises(course: Course, lesson: str, stub: str) -> Iterator[Cell]:
 
     for node in tree.body:
         start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+        end = node.end_lineno or 0
+        while lines[end:] and lines[end].startswith(" "):  # comments that close the body
+            end += 1
         if isinstance(node, ast.FunctionDef) and node.name in points:
             name = node.name
             yield from given(start)
             yield _markdown(f"### `{name}`")
-            yield _code("\n".join(lines[start : node.end_lineno]), name, solution=True)
+            yield _code("\n".join(lines[start:end]), name, solution=True)
             yield _code(
                 f"%check {name}", check_id(name), grade=True, locked=True, points=points[name]
             )
@@ -96,7 +99,7 @@ def _exercises(course: Course, lesson: str, stub: str) -> Iterator[Cell]:
             yield from given(start)
         else:
             continue
-        done = node.end_lineno or 0
+        done = end
     yield from given(len(lines))
 
 

@@ -13,6 +13,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from autograder.authoring.generated import sound_exercises
 from autograder.course.folders import files_in, read_files
 from autograder.course.layout import PACKAGE, Course
@@ -28,6 +30,7 @@ from autograder.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")
 SIGNATURE = b"Made by: autograder export gradescope"
+WORKER_MB = 384  # leaves room for the engine in Gradescope's default of 768 MB
 AS_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
 NOT_GRADED = AS_TEXT | {
     "score": 0,  # Gradescope requires one; a hidden test keeps students from seeing it
@@ -94,6 +97,8 @@ def _requirements() -> list[str]:
 def grade_submission(root: Path, lesson: str) -> Result:
     """The folder is one student's, whatever its files are called, and only Gradescope dates it."""
     course = Course.open(root / "source" / "course")
+    limits = replace(course.config.limits, memory_mb=min(course.config.limits.memory_mb, WORKER_MB))
+    course = Course(course.root, replace(course.config, limits=limits))
     metadata = root / "submission_metadata.json"
     created = datetime.fromisoformat(json.loads(metadata.read_bytes())["created_at"])
     entry = Entry("submission", list(list_folder(root / "submission")), submitted_at=created)

@@ -1,0 +1,149 @@
+"""Released notebooks, filled in and run in a real kernel."""
+
+import ast
+import shutil
+import zipfile
+
+import nbformat
+import pytest
+from helpers import LESSON, ROOT, autograder, grade, outcomes, self_check, solution, write
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbgrader.nbgraderformat import MetadataValidator
+
+LESSONS = [LESSON, "feature_scaling", "learning_rate", "polynomial_regression"]
+NO_HALF = "return float(np.mean((X @ theta - y) ** 2))"
+
+
+def filled(path, **bodies):
+    notebook, lesson = nbformat.read(path, 4), path.stem
+    nodes = ast.parse(solution(lesson, **bodies)).body
+    answers = {node.name: ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+    for cell in notebook.cells:
+        cell.source = answers.get(grade_id(cell), cell.source)
+    return notebook
+
+
+def grade_id(cell):
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def executed(notebook, folder):
+    """What each cell printed, by its nbgrader id."""
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": folder}}).execute()
+    return {
+        grade_id(cell): "".join(output.get("text", "") for output in cell.get("outputs", []))
+        for cell in notebook.cells
+    }
+
+
+def only_checking(notebook, *names):
+    kept = [f"%check {name}" for name in names]
+    notebook.cells = [c for c in notebook.cells if c.source in kept or c.source[0] != "%"]
+    return notebook
+
+
+@pytest.fixture(scope="module")
+def with_notebooks(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notebooks") / "handout"
+    autograder("release", "--notebooks", "--out", folder, "--course", course)
+    return folder
+
+
+@pytest.fixture
+def work(with_notebooks, tmp_path):
+    return shutil.copytree(with_notebooks, tmp_path / "handout") / "assignments"
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_filled_notebook_runs_and_gets_full_marks(course, work, tmp_path, lesson):
+    """The first lesson is finished only in its notebook, and the later ones import it."""
+    first, path = work / f"{LESSON}.ipynb", work / f"{lesson}.ipynb"
+    released = nbformat.read(path, 4)
+    nbformat.validate(released)
+    MetadataValidator().validate_nb(released)
+    assert any("](data:image/png;base64," in cell.source for cell in released.cells)
+    assert not any("pytest assignments" in cell.source for cell in released.cells)
+
+    nbformat.write(filled(first), first)
+    notebook = filled(path)
+    printed = executed(notebook, work)
+    nbformat.write(notebook, path)
+    story = next(cell for cell in notebook.cells if cell.source == "%story")
+    assert any("image/png" in output.get("data", {}) for output in story.outputs)
+    assert "The story" not in printed["lesson-story"]
+
+    package = tmp_path / "class" / "student01.zip"
+    autograder("package", lesson, "--student", "student01", "--out", package, cwd=work.parent)
+    result = grade(course, package.parent, tmp_path / "out", lesson=lesson)["student01"]
+    assert (result["score"], result["notes"], result["flags"]) == (result["max_score"], [], [])
+    assert all(source["name"].endswith(".ipynb") for source in result["sources"])
+    for name, verdict in result["exercises"].items():
+        assert printed[f"check-{name}"] == f"{name}: passed\n"
+        [cell] = [cell for cell in released.cells if grade_id(cell) == f"check-{name}"]
+        assert cell.metadata.nbgrader.points == verdict["max_score"]
+
+
+def test_an_untouched_notebook_runs_and_is_not_started(course, work, tmp_path):
+    path = work / f"{LESSON}.ipynb"
+    write(work, {f"{LESSON}.py": solution()})  # not what the kernel holds
+    printed = executed(only_checking(nbformat.read(path, 4), "add_bias"), work)
+    assert printed["check-add_bias"].startswith("add_bias: not started")
+    [result] = grade(course, path, tmp_path / "out").values()
+    assert (set(outcomes(result).values()), result["notes"]) == ({"not_started"}, [])
+
+
+def test_checks_diagnose_what_is_in_the_kernel_now(work):
+    path = work / f"{LESSON}.ipynb"
+    notebook = filled(path, compute_cost=NO_HALF, add_bias="while True: pass")
+    nbformat.write(notebook, path)
+    only_checking(notebook, "compute_cost", "add_bias")
+    fixed = "def compute_cost(X, y, theta):\n    return np.mean((X @ theta - y) ** 2) / 2"
+    [setup] = [cell.source for cell in notebook.cells if grade_id(cell) == "lesson-setup"]
+    notebook.cells += map(nbformat.v4.new_code_cell, [setup, fixed, "%check compute_cost"])
+    printed = executed(notebook, work)
+    assert printed["check-add_bias"].startswith("add_bias: timeout")
+    assert printed[None] == "compute_cost: passed\n"
+
+    outcome, explanation, *_ = printed["check-compute_cost"].splitlines()
+    in_terminal = self_check(work.parent, "-k", "compute_cost", status=1).output
+    assert outcome == "compute_cost: wrong"
+    assert "2m" in explanation and explanation in " ".join(in_terminal.split())
+
+
+def test_on_colab_the_first_cell_asks_for_the_kit(work, tmp_path):
+    """Colab is a stand-in here, whose upload puts two files beside the kernel."""
+    lesson, content = "learning_rate", tmp_path / "content"
+    content.mkdir()
+    nbformat.write(filled(work / f"{LESSON}.ipynb"), tmp_path / "earlier")
+    colab = f"""
+import shutil, sys, types
+def upload():
+    shutil.copy({str(work.parent / "selfcheck.kit")!r}, ".")
+    shutil.copy({str(tmp_path / "earlier")!r}, "{LESSON} (1).ipynb")
+sys.modules["google.colab"] = sys.modules["google.colab.files"] = types.SimpleNamespace(upload=upload)
+get_ipython().register_magic_function(lambda line: print("pip", line), magic_name="pip")
+"""  # noqa: E501
+    notebook = only_checking(filled(work / f"{lesson}.ipynb"), "sweep_learning_rates")
+    with pytest.raises(CellExecutionError, match=r"Put selfcheck\.kit from the handout beside"):
+        executed(notebook, content)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(colab))
+    printed = executed(notebook, content)
+    assert "msgspec" in printed["lesson-setup"] and "Upload selfcheck" in printed["lesson-setup"]
+    assert printed["check-sweep_learning_rates"] == "sweep_learning_rates: passed\n"
+
+
+def assert_holds_no_secret(folder, course):
+    contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    for path in folder.rglob("*.kit"):
+        with zipfile.ZipFile(path) as kit:
+            assert not [name for name in kit.namelist() if name.startswith("solutions")]
+            contents += map(kit.read, kit.namelist())
+    regions = (ROOT / "solutions" / f"{LESSON}.py").read_text("utf-8").split("### BEGIN SOLUTION")
+    secrets = [max(r.split("### END")[0].splitlines(), key=len).strip() for r in regions[1:]]
+    secrets += [(course / "solutions" / "seed.txt").read_text().strip()]
+    assert contents and not [s for s in secrets if any(s.encode() in data for data in contents)]
+
+
+def test_the_handout_holds_no_secret(with_notebooks, course):
+    assert_holds_no_secret(with_notebooks, course)
