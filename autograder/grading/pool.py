@@ -1,5 +1,6 @@
 """Spreads work over this machine's cores."""
 
+import contextlib
 import gc
 import multiprocessing
 import os
@@ -51,6 +52,9 @@ def _begin() -> None:
 
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Otherwise each reply would wake the judge and take the core from its worker.
+    with contextlib.suppress(OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _run(start: int, end: int) -> Any:

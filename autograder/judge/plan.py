@@ -12,6 +12,7 @@ from autograder.judge.answers import Answer
 from autograder.judge.compare import equal
 from autograder.worker.values import Table, decoder, unpack
 
+MAX_REMEMBERED = 64
 _ORDINALS = ["first", "second", "third", "fourth"]
 
 
@@ -20,6 +21,8 @@ class Call:
     packed: bytes
     expected: Answer
     view: View | None = None
+    # A class's right answers come in few roundings, so each needs comparing only once.
+    _right: set[bytes] = field(default_factory=set, init=False)
 
     @cached_property
     def arguments(self) -> list[Any]:
@@ -51,11 +54,15 @@ class Call:
         return None
 
     def wrong_parts(self, answer: Answer) -> list[str]:
-        if not answer.raised and answer.data == self.expected.data:
+        if not answer.raised and (answer.data == self.expected.data or answer.data in self._right):
             return []
         if (given := self.parts_of(answer)) is None:
             return list(self.parts)
-        return [name for name, part in self.parts.items() if not equal(given.get(name), part)]
+        wrong = [name for name, part in self.parts.items() if not equal(given.get(name), part)]
+        is_small = len(answer.data) <= 2 * len(self.expected.data) + 100
+        if not wrong and is_small and len(self._right) < MAX_REMEMBERED:
+            self._right.add(answer.data)
+        return wrong
 
     def alike(self, one: Answer, other: Answer) -> bool:
         if one.signature == other.signature:
