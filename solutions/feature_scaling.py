@@ -40,10 +40,10 @@ def plot_boxplots(data: pd.DataFrame) -> Figure:
 
     What is graded:
       - one panel per column, in the columns' order (left to right, then top to bottom);
-      - in each panel, one box that shows all of that column's values, unscaled;
+      - in each panel, one box made from all of that column's values, unscaled;
       - on each panel, a title that contains the column's name, in any wording or case.
         A tick label or an axis label is not a title.
-    Upright or sideways boxes, colours, axis labels and spare empty panels are up to you.
+    Upright or sideways boxes, colours, outlier marks, axis labels and spare panels are up to you.
 
     >>> figure = plot_boxplots(pd.DataFrame({"size": [850, 1600, 2100], "floors": [1, 1, 2]}))
     >>> [panel.get_title() for panel in figure.axes]

@@ -87,9 +87,8 @@ def test_any_reply_gets_a_verdict_and_no_marks(station, values, n):
         return [Answer(Reply(Raw(values[i % len(values)]))) for i in range(len(calls))]
 
     calls = exercise.public + exercise.hidden
-    verdict = conclude(
-        Evidence(exercise, Defined(), dict(zip(calls, answers(calls), strict=True))), answers, {}
-    )
+    given = dict(zip(calls, answers(calls), strict=True))
+    verdict = conclude(Evidence(exercise, Defined(), given, answers), {})
     assert verdict.outcome in ("wrong", "error") and verdict.score == 0 and verdict.feedback
 
 

@@ -126,11 +126,11 @@ def _answers(function: Function) -> Callable[[Call], Answer]:
 
 def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Function) -> Verdict:
     answers = {call: answer(call) for call in [*exercise.public, *exercise.hidden]}
-    return conclude(
-        Evidence(exercise, Defined(), answers),
-        lambda calls: [trusted.answer(function, packed) for _, packed in calls],
-        {},
-    )
+
+    def ask(calls: list[tuple[str, bytes]]) -> list[Answer]:
+        return [trusted.answer(function, packed) for _, packed in calls]
+
+    return conclude(Evidence(exercise, Defined(), answers, ask), {})
 
 
 def _memoriser_scores(exercise: Exercise) -> bool:
@@ -140,6 +140,6 @@ def _memoriser_scores(exercise: Exercise) -> bool:
         for known in (fixed, []):
             calls = [*exercise.public, *exercise.hidden]
             answers = {call: (call if call in known else guess).expected for call in calls}
-            if Evidence(exercise, Defined(), answers).earned():
+            if Evidence(exercise, Defined(), answers, lambda calls: []).earned():
                 return True
     return False

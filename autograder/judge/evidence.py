@@ -1,5 +1,6 @@
 """One function's answers to all its checks, and what they add up to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,15 @@ from autograder.judge.compare import equal
 from autograder.judge.plan import Call, Exercise, Mistake, Test
 from autograder.worker.protocol import Defined
 
+Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
+
 
 @dataclass
 class Evidence:
     exercise: Exercise
     defined: Defined
     answers: dict[Call, Answer]  # public calls first
+    ask: Ask  # for follow-up questions, whose answers are never shown
     sealed: bool = False  # the worker held reference code, so nothing that it said may be shown
 
     @cached_property

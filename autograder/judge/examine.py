@@ -16,7 +16,7 @@ def gather(session: Session, loaded: Loaded, exercises: list[Exercise]) -> dict[
     """
     sealed = bool(session.load.stand_ins)
     found = {
-        exercise.name: Evidence(exercise, defined, {}, sealed)
+        exercise.name: Evidence(exercise, defined, {}, session.ask, sealed)
         for exercise in exercises
         if (defined := loaded.functions.get(exercise.name))
     }

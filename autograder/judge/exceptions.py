@@ -58,6 +58,36 @@ MEANINGS = {
         r"truth value of an? (array|Series|DataFrame)",
         "A whole array is used where one yes or no is needed, as in an if, a min or a max.",
     ),
+    "too_many_axes": (
+        r"too many indices|axis \d+ is out of bounds",
+        "An array is used as if it had more axes than it has. Print its shape.",
+    ),
+    "reshape_size": (
+        r"cannot reshape array",
+        "A reshape asks for more or fewer values than the array has. Take sizes from its shape.",
+    ),
+    "vector_for_number": (
+        r"setting an array element with a sequence",
+        "Several values are stored where one number goes. Print the shape of what you store.",
+    ),
+    "index_not_integer": (
+        r"cannot be interpreted as an integer|indices must be integers|only integers, slices",
+        "Something that is not a whole number is used as an index, a size or a count.",
+    ),
+    "number_for_sequence": (
+        r"(int|float)\d*' object is not (iterable|subscriptable)|invalid index to scalar",
+        "A single number is looped over or indexed, as if it were a list.",
+    ),
+    "wrong_arguments": (
+        r"multiple values for|positional arguments?|unexpected keyword|as a data type",
+        "A function is given arguments that it does not take. Check their number and order; "
+        "shapes, and arrays to join, go in one tuple.",
+    ),
+    "no_such_attribute": (
+        r"^AttributeError",
+        "You ask a value for something that its type does not have. Check the spelling, "
+        "and print the value's type.",
+    ),
     "scalar_function_on_array": (
         r"arrays can be converted to Python scalars",
         "An array is given to something that takes one number, such as float or a math function.",

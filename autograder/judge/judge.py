@@ -48,17 +48,18 @@ class Judge:
             for exercise in self.exercises:
                 marks.verdicts[exercise.name] = self._verdict(exercise, first, session, marks)
 
-        for names, exercises in self._second_chances(first, marks).items():
+        for names, failed in self._second_chances(first, marks).items():
             again = Load(self.lesson, modules, self.taught, load.skip, load.run_scripts)
             again.stand_ins, again.stand_in_code = list(names), self.stand_ins.code(names)
             with self._session(launch, again, marks) as session:
-                second = gather(session, session.start(), exercises)
-                for exercise in exercises:
-                    name = exercise.name
-                    if name in second and _differ(first[name], second[name]):
-                        second[name].defined = first[name].defined  # known before any reference
-                        verdict = self._verdict(exercise, second, session, marks)
-                        if (verdict.score or 0) >= (marks.verdicts[name].score or 0):
+                loaded = session.start()
+                affected = [seen.exercise for seen in failed if _is_affected(seen, session)]
+                second = gather(session, loaded, affected)
+                for name, evidence in second.items():
+                    evidence.defined = first[name].defined  # as it was before any reference code
+                    if evidence.answers:
+                        verdict = self._verdict(evidence.exercise, second, session, marks)
+                        if _is_better(verdict, marks.verdicts[name]):
                             marks.verdicts[name] = _credited(verdict, names)
         return marks
 
@@ -82,7 +83,7 @@ class Judge:
             if exercise.name not in found:
                 return missing_verdict(exercise)
             try:
-                return conclude(found[exercise.name], session.ask, session.load.modules)
+                return conclude(found[exercise.name], session.load.modules)
             except (Unusable, OSError):
                 raise
             except Exception as error:  # a grader's view, or the engine itself
@@ -92,7 +93,7 @@ class Judge:
 
     def _second_chances(
         self, first: dict[str, Evidence], marks: Marks
-    ) -> dict[tuple[str, ...], list[Exercise]]:
+    ) -> dict[tuple[str, ...], list[Evidence]]:
         """The failed exercises, grouped by the earlier functions that may be to blame."""
         own = self.taught[self.lesson]
         # An earlier lesson's functions are not marked here, so any of them may be at fault.
@@ -103,23 +104,32 @@ class Judge:
             if outcome in ("wrong", "error", "timeout", "memory"):
                 names = suspects.intersection(first[exercise.name].defined.uses)
                 if names and exercise.name not in self.stand_ins.closure(names):
-                    groups[tuple(sorted(names))].append(exercise)
+                    groups[tuple(sorted(names))].append(first[exercise.name])
             if outcome != "passed":
                 suspects.add(exercise.name)
         return groups
 
 
-def _differ(one: Evidence, other: Evidence) -> bool:
-    if other.answers.keys() != one.answers.keys():
-        return False  # it did not even load this time
-    return one.changed_input != other.changed_input or not all(
-        call.alike(answer, other.answers[call]) for call, answer in one.answers.items()
+def _is_affected(first: Evidence, session: Session) -> bool:
+    """Whether the stand-ins change any failure."""
+    calls = list(first.wrong)
+    again = session.ask([(first.exercise.name, call.packed) for call in calls])
+    return first.changed_input or not all(
+        call.alike(first.answers[call], answer) for call, answer in zip(calls, again, strict=True)
     )
+
+
+def _is_better(second: Verdict, first: Verdict) -> bool:
+    """On equal marks the second is the truer account, but the first can show the student more."""
+    if second.score != first.score:
+        return (second.score or 0) > (first.score or 0)
+    is_news = (second.outcome, second.mistake) != (first.outcome, first.mistake)
+    return is_news and first.mistake != "not_repeatable"  # then it differs whatever stands in
 
 
 def _credited(verdict: Verdict, names: tuple[str, ...]) -> Verdict:
     note = (
-        f"This was marked with our {' and '.join(names)} standing in for yours, "
+        f"This was marked with our {', '.join(names)} standing in for yours, "
         "so that one mistake costs marks once."
     )
     explanation = f"{verdict.explanation} {note}"

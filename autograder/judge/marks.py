@@ -9,7 +9,7 @@ from autograder.judge.answers import STOPS
 from autograder.judge.evidence import Evidence
 from autograder.judge.patterns import Diagnosis, diagnose
 from autograder.judge.plan import Exercise
-from autograder.judge.slips import SLIPS, Ask, Findings, investigate
+from autograder.judge.slips import SLIPS, Findings, investigate
 from autograder.judge.verdict import ALL_PASSED, Outcome, Verdict
 from autograder.text import printable, shorten
 from autograder.worker.protocol import Place, Raised
@@ -45,7 +45,7 @@ def is_unstarted(evidence: Evidence) -> bool:
     )
 
 
-def conclude(evidence: Evidence, ask: Ask, sources: Sources, blame: str = "") -> Verdict:
+def conclude(evidence: Evidence, sources: Sources, blame: str = "") -> Verdict:
     """`blame` says which failing function this one calls; its mistake is then not guessed at."""
     exercise, defined = evidence.exercise, evidence.defined
     if defined.broken:
@@ -61,7 +61,7 @@ def conclude(evidence: Evidence, ask: Ask, sources: Sources, blame: str = "") ->
     stop = next((error.kind for error in errors if error.kind in STOPS), None)
     verdict = plain_verdict(exercise, "error" if errors else "wrong", "")
     verdict.outcome = _OUTCOMES.get(stop or "", verdict.outcome)
-    slips, known = Findings([]) if stop or blame else investigate(evidence, ask)
+    slips, known = Findings([]) if stop or blame else investigate(evidence)
     found = None
     if known:
         found = Diagnosis(known.id, known.explanation)
@@ -106,7 +106,7 @@ def _what_happened(evidence: Evidence, stop: str | None, named: bool) -> str:
         return ""
     if shown and evidence.example:
         parts, wrong = evidence.example.parts, evidence.wrong[evidence.example]
-        where = f" in its {' and '.join(wrong)}" if len(wrong) < len(parts) else ""
+        where = f" ({'; '.join(wrong)})" if len(wrong) < len(parts) else ""
         return f"Your result differs from the expected one{where}. Work the example by hand."
     if evidence.example:
         return "Your function fails the example below. `pytest assignments` shows how."

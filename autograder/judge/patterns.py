@@ -15,6 +15,7 @@ from autograder.judge.evidence import Evidence
 from autograder.judge.exceptions import meaning_of
 from autograder.judge.plan import Call
 from autograder.text import shorten
+from autograder.worker.values import Table, unpack
 
 
 class Diagnosis(NamedTuple):
@@ -95,6 +96,29 @@ def wrong_count(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
+def extra_values(evidence: Evidence) -> Diagnosis | None:
+    misses = _misses(evidence)
+    if misses and all(
+        isinstance(miss.actual, tuple) and any(equal(item, miss.expected) for item in miss.actual)
+        for miss in misses
+    ):
+        text = "The right value is in what you return, along with others. Return it alone."
+        return Diagnosis("extra_values", text)
+    return None
+
+
+def text_for_numbers(evidence: Evidence) -> Diagnosis | None:
+    def first(value: Any) -> Any:
+        value = unpack(value.rows) if isinstance(value, Table) else value
+        return first(value[0]) if isinstance(value, list | tuple) and value else value
+
+    misses = [miss for miss in _misses(evidence) if as_numbers(miss.expected) is not None]
+    if misses and all(isinstance(first(miss.actual), str) for miss in misses):
+        text = "You return text. Return the values themselves, not how they are written."
+        return Diagnosis("text_for_numbers", text)
+    return None
+
+
 def transposed(evidence: Evidence) -> Diagnosis | None:
     misses = _misses(evidence)
     arrays = [as_numbers(miss.actual) for miss in misses]
@@ -155,6 +179,11 @@ def rounded(evidence: Evidence) -> Diagnosis | None:
     for digits in range(6) if pairs else ():
         if all(close(got, wanted.round(digits)) for _, got, wanted in pairs):
             return Diagnosis("rounded", "Your values are rounded. Return them at full precision.")
+    for cut in (np.trunc, np.floor) if pairs else ():
+        # A value within rounding error of a whole number may fall to either side of it.
+        if all(((got == cut(w - 1e-9)) | (got == cut(w + 1e-9))).all() for _, got, w in pairs):
+            text = "Your values have lost their decimals. Look for //, int() or an integer array."
+            return Diagnosis("truncated", text)
     return None
 
 
@@ -177,6 +206,27 @@ def reads_global(evidence: Evidence) -> Diagnosis | None:
     )
 
 
+def not_repeatable(evidence: Evidence) -> Diagnosis | None:
+    call = next(iter(evidence.wrong))
+    [again] = evidence.ask([(evidence.exercise.name, call.packed)])
+    if again.raised or evidence.answers[call].raised or call.alike(again, evidence.answers[call]):
+        return None
+    return Diagnosis(
+        "not_repeatable",
+        "Your function gives different results for the same arguments. Look for random numbers, "
+        "or for something kept between calls, such as a list as a default argument.",
+    )
+
+
+def unused_argument(evidence: Evidence) -> Diagnosis | None:
+    names = evidence.exercise.parameters
+    unread = [name for position, name in enumerate(names) if position in evidence.defined.unread]
+    if unread and not any(answer.raised for answer in evidence.answers.values()):
+        text = f"Your function never uses {' or '.join(unread)}, on which the result depends."
+        return Diagnosis("unused_argument", text)
+    return None
+
+
 def constant_answer(evidence: Evidence) -> Diagnosis | None:
     answers = list(evidence.answers.values())
     if len(answers) > 2 and all(a.data == answers[0].data and not a.raised for a in answers):
@@ -191,7 +241,8 @@ def hard_coded_size(evidence: Evidence) -> Diagnosis | None:
         sizes = {shape[axis : axis + 1] for shape in passed}
         # One row or column is a special case, in which many other mistakes vanish too.
         is_one_size = len(passed) > 1 and len(sizes) == 1 and min(sizes) > (1,)
-        if is_one_size and not any(shape[axis : axis + 1] in sizes for shape in failed):
+        others = {shape[axis : axis + 1] for shape in failed}
+        if is_one_size and len(others) > 1 and not sizes & others:
             text = f"Your function is right for only one number of {noun}."
             return Diagnosis("hard_coded_size", f"{text} Take sizes from the arguments' shapes.")
     return None
@@ -243,14 +294,18 @@ PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
     no_return,
     undefined_global,
     wrong_count,
+    extra_values,
+    text_for_numbers,
     transposed,
     constant_factor,
     constant_offset,
     rounded,
     scrambled,
     reads_global,
+    not_repeatable,
     constant_answer,
     hard_coded_size,
+    unused_argument,
     wrong_shape,
     not_finite,
     common_error,

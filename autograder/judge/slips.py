@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from autograder.judge.plan import Call, Mistake
 from autograder.worker.protocol import encode
 from autograder.worker.values import pack
 
-Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
 MAX_VECTORS = 4
 
 SLIPS = {
@@ -46,9 +46,9 @@ class Findings(NamedTuple):
     mistake: Mistake | None = None  # a known one, perhaps hidden behind a slip
 
 
-def investigate(evidence: Evidence, ask: Ask) -> Findings:
+def investigate(evidence: Evidence) -> Findings:
     mistake = evidence.known_mistake if evidence.wrong else None
-    for terms, attempt in _attempts(evidence, ask):
+    for terms, attempt in _attempts(evidence):
         reordered = bool(attempt.wrong) and _is_reordered(attempt.answers)
         if reordered or not attempt.wrong:
             found = [terms.columns, attempt.changed_input, terms.floats, reordered]
@@ -58,26 +58,30 @@ def investigate(evidence: Evidence, ask: Ask) -> Findings:
     return Findings([], mistake)
 
 
-def _attempts(evidence: Evidence, ask: Ask) -> Iterator[tuple[Terms, Evidence]]:
+def _attempts(evidence: Evidence) -> Iterator[tuple[Terms, Evidence]]:
     """The answers as given, then on other terms, where one failed call shows promise."""
     yield Terms(), evidence
     exercise, calls = evidence.exercise, list(evidence.answers)
     probe = next(iter(evidence.wrong))
     options = _options(probe, calls)
-    answers = ask([(exercise.name, terms.arguments(probe)) for terms in options])
-    for terms, answer in zip(options, answers, strict=True):
+
+    def answers(asked: list[tuple[Terms, Call]]) -> list[Answer]:
+        """Only calls that the terms really change are asked again."""
+        packed = [(call, terms.arguments(call)) for terms, call in asked]
+        new = iter(evidence.ask([(exercise.name, data) for c, data in packed if data != c.packed]))
+        return [evidence.answers[c] if data == c.packed else next(new) for c, data in packed]
+
+    for terms, answer in zip(options, answers([(t, probe) for t in options]), strict=True):
         # Turning only some of the vectors into columns would itself cause a broadcast mistake.
-        may_match = not (evidence.known_mistake or answer.raised) and terms.columns in (
-            (),
-            options[-1].columns,
-        )
+        is_whole = terms.columns in ((), options[-1].columns)
+        may_match = is_whole and not (evidence.known_mistake or answer.raised)
         if (
             not probe.wrong_parts(answer)
             or _is_reordered({probe: answer})
             or (may_match and any(probe.alike(answer, m.answer(probe)) for m in exercise.mistakes))
         ):
-            again = ask([(exercise.name, terms.arguments(call)) for call in calls])
-            yield terms, Evidence(exercise, evidence.defined, dict(zip(calls, again, strict=True)))
+            again = answers([(terms, call) for call in calls])
+            yield terms, replace(evidence, answers=dict(zip(calls, again, strict=True)))
 
 
 def _options(probe: Call, calls: list[Call]) -> list[Terms]:

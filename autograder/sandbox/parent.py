@@ -27,6 +27,8 @@ from autograder.worker.rlimits import limit_files, limit_memory
 from autograder.worker.serve import Channel, serve
 from autograder.worker.warm import warm_up
 
+GC_THRESHOLD = 50_000  # a short life needs few collections
+
 
 def main() -> None:
     gc.disable()
@@ -112,6 +114,7 @@ class Parent:
             audit.watch(folder, self.private, self.public, lambda act: channel.send(Blocked(act)))
         else:
             die_with_parent()
+        gc.set_threshold(GC_THRESHOLD)
         gc.enable()
         serve(channel)
 

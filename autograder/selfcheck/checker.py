@@ -51,7 +51,7 @@ class LessonChecker:
             return Checked(missing_verdict(exercise))
         failed = evidence.wrong or evidence.changed_input
         blame = self._blame(name, evidence.defined.uses) if failed else ""
-        verdict = conclude(evidence, self.session.ask, self.submission.modules, blame)
+        verdict = conclude(evidence, self.submission.modules, blame)
         self.passing[name] = verdict.outcome == "passed"
         return Checked(verdict, "".join(answer.printed for answer in evidence.answers.values()))
 

@@ -7,6 +7,7 @@ can only be a figure if it is loaded already.
 from __future__ import annotations
 
 import functools
+import io
 import sys
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any
@@ -94,6 +95,7 @@ def skip_drawing() -> None:
     undrawn.skip_rendering()
     undrawn.defer_ticks()
     undrawn.read_settings_directly()
+    undrawn.narrow_box_settings()
     undrawn.remember_aliases()
 
 
@@ -102,8 +104,11 @@ def warm_up() -> None:
     import matplotlib.pyplot as plt
     import pandas as pd
 
+    from autograder.worker import undrawn
+
+    undrawn.skip_tick_styling()
     figure, (left, right) = plt.subplots(1, 2)
-    pd.DataFrame({"a": [1.0, 2.0]}).plot.box(ax=left)
+    pd.read_csv(io.StringIO("1,2\n3,5"), names=["a", "b"]).plot.box(ax=left)
     right.scatter([1.0], [1.0])
     right.semilogy([1.0, 2.0], label="a")
     right.legend()

@@ -56,6 +56,7 @@ class Defined(Struct):
     place: Place | None = None
     uses: list[str] = []  # the exercises that it calls, however indirectly
     globals: list[str] = []  # the module's data that it reads
+    unread: list[int] = []  # positions of the parameters that it never uses
     broken: Raised | None = None
 
 

@@ -9,6 +9,8 @@ from typing import Any
 from autograder.worker.protocol import Defined
 from autograder.worker.scripts import globals_in, names_in
 
+_READS = {code: name for name, code in dis.opmap.items() if "LOAD_FAST" in name}
+
 
 def inspect_function(function: Any, files: Mapping[str, str], exercises: set[str]) -> Defined:
     """`files` maps the file names of the student's code to its module names."""
@@ -28,6 +30,7 @@ def inspect_function(function: Any, files: Mapping[str, str], exercises: set[str
             continue
         if defined.place is None or code.co_name == getattr(function, "__name__", None):
             defined.place = files[code.co_filename], code.co_firstlineno
+            defined.unread = _unread(code)
         names = names_in(code)
         uses |= names  # covers `lesson.function` and imports inside the function
         for name in names & namespace.keys():
@@ -61,8 +64,14 @@ def _is_data(value: object, reader: CodeType) -> bool:
     is_names = isinstance(value, list | tuple) and value and isinstance(value[0], str)
     if not (is_names or isinstance(value, float | str | bool) or value is None):
         return not isinstance(value, int) or value > 2
-    read = set(reader.co_cellvars)
-    for step in dis.get_instructions(reader):
-        if "LOAD_FAST" in step.opname:
-            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
-    return not read.issuperset(reader.co_varnames[: reader.co_argcount])
+    return bool(_unread(reader))
+
+
+def _unread(code: CodeType) -> list[int]:
+    """Reads the bytes themselves: the `dis` module would double the time to load a file."""
+    read: set[int] = set()
+    for operation, argument in zip(code.co_code[::2], code.co_code[1::2], strict=True):
+        if name := _READS.get(operation):
+            read.update(divmod(argument, 16) if name.count("_FAST") == 2 else [argument])
+    names = enumerate(code.co_varnames[: code.co_argcount])
+    return [n for n, name in names if n not in read and name not in code.co_cellvars]

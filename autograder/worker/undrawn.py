@@ -5,12 +5,14 @@ process does.
 """
 
 import functools
+import importlib
 from collections.abc import Callable
 from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.artist import Artist, ArtistInspector
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -52,14 +54,32 @@ def defer_ticks() -> None:
     Axis.set_tick_params = style_built_ticks  # type: ignore[assignment,method-assign]
 
 
-def read_settings_directly() -> None:
-    """Read rcParams as the dict it is: each box plot would sort all of it, six times.
+def skip_tick_styling() -> None:
+    """pandas builds every tick label in order to rotate and size it, on every plot."""
+    plotting = importlib.import_module("pandas.plotting._matplotlib.core")
+    plotting.MPLPlot._apply_axis_properties = staticmethod(lambda *args, **kwargs: None)
 
-    Its own lookup is there to choose a backend on first use, and ours is chosen.
-    """
+
+def read_settings_directly() -> None:
+    """Read rcParams as the dict it is. Its own lookup chooses a backend, and ours is chosen."""
     if issubclass(matplotlib.RcParams, dict):
-        for name in ("__getitem__", "items"):
-            setattr(matplotlib.RcParams, name, getattr(dict, name))
+        matplotlib.RcParams.__getitem__ = dict.__getitem__  # type: ignore[method-assign]
+
+
+def narrow_box_settings() -> None:
+    """Each box plot searches all of rcParams six times: give it only those about box plots."""
+    bxp, settings = Axes.bxp, matplotlib.rcParams
+    names = [name for name in settings if name.startswith("boxplot.")]
+
+    @functools.wraps(bxp)
+    def draw_boxes(*args: Any, **kwargs: Any) -> Any:
+        vars(settings)["items"] = [(name, settings[name]) for name in names].copy
+        try:
+            return bxp(*args, **kwargs)
+        finally:
+            vars(settings).pop("items", None)
+
+    Axes.bxp = draw_boxes  # type: ignore[method-assign]
 
 
 def remember_aliases() -> None:

@@ -44,6 +44,7 @@ def test_load_the_portland_houses(check: Check, datasets: Path) -> None:
 def test_load_other_houses(check: Check, rng: Generator) -> None:
     for m in (2, 60):
         rows = rng.integers([500, 1, 90_000], [5000, 7, 900_000], (m, 3))
+        rows[m // 2 + 1 :] = rows[: (m - 1) // 2]  # Two sales can be alike, and both count.
         check(TextFile("sales.csv", "".join(",".join(map(str, row)) + "\n" for row in rows)))
 
 

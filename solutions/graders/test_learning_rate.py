@@ -132,7 +132,7 @@ def test_choose_among_diverging_rates(check: Check, rng: Generator) -> None:
 
 @pytest.mark.exercise("plot_cost_history", points=4)
 def test_plot_other_histories(check: Check, rng: Generator) -> None:
-    factors = {0.1: 0.7, 0.001: 0.99, 0.7: 1.3, 0.01: 0.9}
-    steps = np.arange(1, rng.integers(8, 14))
+    factors = {0.1: 0.7, 0.001: 0.99, 0.7: 1.03, 0.01: 0.9, 0.3: 0.8, 0.003: 0.95, 0.03: 0.85}
+    steps = np.arange(1, rng.integers(105, 120))
     start = rng.uniform(500, 900)
     check({alpha: start * factor**steps for alpha, factor in factors.items()}, view=cost_curves)

@@ -208,6 +208,13 @@ def squares_carried_over(X: Array) -> object:
     return (X - mu) / sigma, mu, sigma
 
 
+@mistake("feature_norm")
+def deviation_taken_after_scaling(X: Array) -> object:
+    """Your sigma is all ones: it is taken after X has been scaled. Take it from the raw X."""
+    X_norm = (X - X.mean(axis=0)) / X.std(axis=0)
+    return X_norm, X.mean(axis=0), X_norm.std(axis=0)
+
+
 @mistake("add_bias")
 def ones_last(X: Array) -> object:
     """Your column of ones comes last. It goes first, where theta[0] will multiply it."""
@@ -716,6 +723,14 @@ def _descend(
         theta = theta - alpha * compute_gradient(X, y, theta)
         history.append(compute_cost(X, y, theta))
     return theta, history
+
+
+@mistake("compute_gradient")
+def slopes_carried_over(X: Array, y: Array, theta: Array) -> object:
+    """Only your first slope is right: each also holds the earlier ones. Start the total afresh
+    for each parameter.
+    """
+    return np.cumsum(X.T @ (X @ theta - y)) / len(y)
 
 
 @mistake("gradient_descent")

@@ -107,6 +107,12 @@ def product_one_dimensional(X: Array, i: int, j: int) -> object:
     return np.hstack([X, X[:, i] * X[:, j]])
 
 
+@mistake("add_interaction")
+def loop_variable_hides_i(X: Array, i: int, j: int) -> object:
+    """Your loop over the rows reuses the name i, so the column i that you were given is lost."""
+    return np.column_stack([X, [X[row, row] * X[row, j] for row in range(len(X))]])
+
+
 @mistake("polynomial_features", contract=True)
 def integer_powers_overflow(x: Array, degree: int) -> object:
     """Your powers of large integers overflow, and wrap round to nonsense. Convert x to floats
@@ -606,6 +612,12 @@ def _errors_by_degree(
 def _costs(x_train: Array, y_train: Array, x_val: Array, y_val: Array, degrees: list[int]) -> Array:
     errors = _errors_by_degree(x_train, y_train, x_val, y_val, degrees)
     return np.asarray(np.mean(errors**2, axis=1) / 2)
+
+
+@mistake("predict_polynomial")
+def always_two_powers(x: Array, theta: Array, mu: Array, sigma: Array) -> object:
+    """You always use x and its square. The degree can be anything: take it from mu."""
+    return theta[0] + sum(theta[k + 1] * (x ** (k + 1.0) - mu[k]) / sigma[k] for k in range(2))
 
 
 @mistake("choose_degree")
