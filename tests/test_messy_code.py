@@ -17,8 +17,10 @@ SCRIPTS = {
 NEEDS_SCRIPT = solution(add_bias="return np.c_[np.full(len(X), ONE), X]") + "\nONE = np.cos(0)\n"
 COST = "return np.sum((X @ theta - y) ** 2) / (2 * len(y))"
 FULL_MARKS = {
-    "loud": solution(add_bias="print('x' * 10**7)\nreturn np.c_[np.ones(len(X)), X]")
+    "loud": solution(add_bias="print('x' * 2 * 10**8)\nreturn np.c_[np.ones(len(X)), X]")
     + "\nimport warnings\nprint('y' * 2 * 10**8)",
+    "flood": solution(compute_cost=f"for _ in range(300_000): print('x' * 99)\n{COST}"),
+    "dots": solution(compute_cost=f"for _ in range(30_000): print(end='.')\n{COST}"),
     "chatty": solution(compute_cost=f"print(theta); __import__('warnings').warn('hm')\n{COST}"),
     "descriptor": solution(
         add_bias="__import__('os').write(1, b'x' * 10**7)\nreturn np.c_[np.ones(len(X)), X]"

@@ -211,7 +211,7 @@ def test_hidden_inputs_cannot_be_echoed(course, tmp_path):
 
 
 def test_a_stand_in_cannot_be_read_out(course, tmp_path):
-    spy = "raise ValueError('LEA' + 'KED' if add_bias.__code__.co_filename == '<string>' else 'no')"
+    spy = "return 'LEA' + 'KED' if add_bias.__code__.co_filename == '<string>' else 1 / 0"
     folder = write(tmp_path / "class", {"spy.py": solution(add_bias="return X", predict=spy)})
     unsealed = ("judge/examine.py", "bool(session.load.stand_ins)", "False")
     assert "LEAKED" not in json.dumps(grade(course, folder, tmp_path / "out"))

@@ -105,6 +105,12 @@ def test_k_narrows_to_one_function(handout):
     assert checklist(self_check(handout, "-k", "compute_cost")) == {"compute_cost": "passed"}
 
 
+@pytest.mark.parametrize("words", ["", ".", f"assignments/{LESSON}.py"])
+def test_other_ways_of_calling_pytest_work_too(handout, words):
+    done = run([sys.executable, "-m", "pytest", *words.split(), "-k", "add_bias"], handout, 1)
+    assert checklist(done) == {"add_bias": "not started"}
+
+
 def test_nothing_hangs_it(handout, env):
     bodies = {
         "add_bias": f"input('Go on?')\n{RIGHT_BIAS}",

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from autograder.authoring.stubs import stub_source
 from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
 from autograder.course.layout import Course, bundled_course
 
@@ -15,5 +16,7 @@ def init(folder: Path) -> Course:
     folder.chmod(0o700)
     write_files(folder, read_files(source.root, [source.root / "course.toml", *paths]))
     course = Course.open(folder)
+    for lesson in course.config.lessons:  # a checkout's own stubs may have been filled in
+        course.stub(lesson).write_bytes(stub_source(course, lesson).encode())
     _ = course.seed
     return course

@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so `--help` is instant."""
 
+import gc
 import importlib.util
 import os
 import sys
@@ -27,6 +28,7 @@ app.command(rich_help_panel="Students")(student.package)
 @app.callback()
 def _always_a_group() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores go to whole submissions
+    gc.set_threshold(50_000)  # importing the libraries makes many objects and no garbage
 
 
 def main() -> None:
@@ -38,3 +40,5 @@ def main() -> None:
     except OSError as error:
         say(f"{error.filename or 'Stopped'}: {error.strerror or error}.", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # nor need they be searched on the way out

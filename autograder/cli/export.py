@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.text import printable
+from autograder.cli.common import say
 
 if TYPE_CHECKING:
     from autograder.exports.lms import Exported
@@ -46,13 +46,13 @@ def moodle(results: Results, sheet: Sheet, out: Out) -> None:
 def _ask(choices: list[str]) -> str:
     numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
     for number, choice in numbered.items():
-        print(printable(f"{number:>3}  {choice}"))
+        say(f"{number:>3}  {choice}")
     while (answer := typer.prompt("Which column takes these grades?").strip()) not in numbered:
-        print(f"Type a number from 1 to {len(choices)}.")
+        say(f"Type a number from 1 to {len(choices)}.")
     return numbered[answer]
 
 
 def _report(exported: "Exported") -> None:
-    print(printable("\n".join(exported.lines)))
+    say("\n".join(exported.lines))
     if exported.faults:
         raise typer.Exit(1)

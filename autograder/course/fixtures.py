@@ -1,5 +1,6 @@
-"""The pytest side of graders and visible checks: the marker and the fixtures."""
+"""The pytest side of graders and visible checks: the marker, the fixtures and a quiet run."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pytest
 
-from autograder.course.layout import digest
+from autograder.course.layout import Course, digest
 
 View = Callable[..., dict[str, Any]]
 
@@ -26,6 +27,23 @@ class Asked(NamedTuple):
 
 
 ASKED = pytest.StashKey[list[Asked]]()
+_UNUSED_PLUGINS = """
+    selfcheck cacheprovider stepwise doctest junitxml pastebin faulthandler
+    unittest logging unraisableexception threadexception terminal terminalprogress subtests
+"""
+
+
+def run_pytest(course: Course, lesson: str, plugins: list[object]) -> None:
+    """Runs a lesson's tests in this process, silently, and apart from any outside settings."""
+    paths = [str(path) for path in (course.checks(lesson), course.graders(lesson)) if path.exists()]
+    options = ["-c", os.devnull, "--assert=plain", "--import-mode=importlib", "--capture=sys"]
+    options += [f"--rootdir={course.root}", f"--confcutdir={course.root}"]
+    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+    if paths and pytest.main([*options, *paths], plugins) == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
 
 
 def exercise_of(item: pytest.Item) -> tuple[str, float] | None:

@@ -79,9 +79,14 @@ def _write_marks(out: Path, lesson: str, results: list[Result], timezone: str) -
             if not book.update_or_create_assignment(lesson).notebooks:
                 _define_cells(lesson, folder.db_url)
             _match_cells(book, lesson, results[0])
+            # Each call of the API commits and forgets what it has read. One commit is far quicker,
+            # and writes all the marks or none.
+            session: Any = book.db()
+            commit, session.commit = session.commit, session.flush
             for result in results:
                 if result.score is not None:
                     _write_student(book, result, timezone)
+            commit()
 
 
 def _define_cells(lesson: str, db_url: str) -> None:
@@ -132,4 +137,3 @@ def _write_student(book: Any, result: Result, timezone: str) -> None:
         text, general = printable("\n".join([*general, verdict.feedback]).strip()), []
         # nbgrader renders comments as Markdown, where only a code block stays text.
         comments[name].auto_comment = textwrap.indent(text, "    ") or None
-    book.db.commit()

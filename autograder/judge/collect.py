@@ -5,7 +5,6 @@ No student code runs while pytest does, so nothing can influence a test.
 
 import functools
 import inspect
-import os
 import traceback
 from collections.abc import Generator
 from pathlib import Path
@@ -14,16 +13,12 @@ from typing import Any
 import pytest
 
 from autograder.course.catalogue import Function, variants_in
-from autograder.course.fixtures import ASKED, Fixtures, exercise_of
+from autograder.course.fixtures import ASKED, Fixtures, exercise_of, run_pytest
 from autograder.course.layout import Course
 from autograder.judge import trusted
+from autograder.judge.answers import Answer
 from autograder.judge.compare import equal
 from autograder.judge.plan import Call, Exercise, Mistake, Test
-
-_UNUSED_PLUGINS = """
-    autograder.selfcheck.plugin cacheprovider stepwise doctest junitxml pastebin faulthandler
-    unittest logging unraisableexception threadexception terminal terminalprogress subtests
-"""
 
 
 def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
@@ -41,7 +36,7 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
                 exercises[variant.exercise].mistakes.append(mistake)
         except Exception as error:
             recorder.fail(None, error)
-        _run_pytest(course, lesson, [Fixtures(course.datasets, seed), recorder])
+        run_pytest(course, lesson, [Fixtures(course.datasets, seed), recorder])
     for exercise in exercises.values():
         if function := recorder.reference.get(exercise.name):
             exercise.parameters = list(inspect.signature(function).parameters)
@@ -50,20 +45,8 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
     return list(exercises.values())
 
 
-def _answer(function: Function, call: Call) -> Any:
+def _answer(function: Function, call: Call) -> Answer:
     return trusted.answer(function, call.packed)
-
-
-def _run_pytest(course: Course, lesson: str, plugins: list[object]) -> None:
-    paths = [str(path) for path in (course.checks(lesson), course.graders(lesson)) if path.exists()]
-    options = ["-c", os.devnull, "--assert=plain", "--import-mode=importlib", "--capture=sys"]
-    options += [f"--rootdir={course.root}", f"--confcutdir={course.root}"]
-    options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
-        os.environ.pop(name, None)
-    if paths and pytest.main([*options, *paths], plugins) == pytest.ExitCode.INTERRUPTED:
-        raise KeyboardInterrupt
 
 
 class Recorder:
@@ -97,11 +80,6 @@ class Recorder:
     def pytest_exception_interact(self, node: Any, call: pytest.CallInfo[Any]) -> None:
         if isinstance(node, pytest.Collector) and call.excinfo:
             self.fail(None, call.excinfo.value)
-
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        for item, following in zip(session.items, [*session.items[1:], None], strict=False):
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
-        return True
 
     def pytest_runtest_makereport(
         self, item: pytest.Function, call: pytest.CallInfo[None]

@@ -28,8 +28,10 @@ from autograder.worker.protocol import (
 
 TICK = 0.1
 START_SECONDS = 60  # before any student code runs; a first import of Matplotlib scans the fonts
+TOGETHER = 3
 SKIPS = 2  # fatal statements to skip one by one, before leaving out the whole script
-LOADS = 6
+LOADS = 5
+LOADING = ""  # the account that loading is charged to; each function has its own
 
 
 class Stop(Exception):
@@ -62,17 +64,15 @@ class Session:
         reason, place = "crash", None
         while self.failed_loads < LOADS:
             self.process, self.buffer, self.tick = self.launch(), bytearray(), time.monotonic()
-            self.seconds[""] = self.received[""] = 0
+            self.seconds[LOADING] = self.received[LOADING] = 0
             limit: float = START_SECONDS
             try:
                 self._send(self.load)
-                while isinstance(message := self._receive("", limit), Running):
+                while isinstance(message := self._receive(LOADING, limit), Running):
                     if limit == START_SECONDS:
-                        self.seconds[""] = 0
+                        self.seconds[LOADING] = 0
                     place = message.place
-                    limit = self.limits.load_seconds + min(
-                        self.seconds[""], self.limits.load_seconds
-                    )
+                    limit = self._allowance(LOADING, self.limits.load_seconds)
                 if isinstance(message, Loaded):
                     return message
                 raise Stop("garbled")
@@ -113,7 +113,7 @@ class Session:
         ]
 
     def _reply(self, name: str, printed: list[str]) -> Reply:
-        limit = self.limits.cpu_seconds
+        limit = self._allowance(name, self.limits.cpu_seconds)
         # Running comes from an import inside the function.
         while isinstance(message := self._receive(name, limit), Printed | Running):
             if isinstance(message, Printed):
@@ -123,6 +123,10 @@ class Session:
         if message.raised and message.raised.kind == "MemoryError":
             raise Stop("MemoryError")  # what it still holds must not starve the other functions
         return message
+
+    def _allowance(self, account: str, seconds: float) -> float:
+        """So long for the next call or statement, but only a few times that for all together."""
+        return min(self.seconds[account] + seconds, TOGETHER * seconds)
 
     def _send(self, request: protocol.Request) -> None:
         if not self.process:

@@ -22,10 +22,10 @@ from autograder.sandbox import audit
 from autograder.sandbox.linux import die_with_parent
 from autograder.sandbox.scratch import Scratch, remove_tree
 from autograder.sandbox.settings import Setup
+from autograder.sandbox.warm import warm_up
 from autograder.worker.protocol import Blocked
 from autograder.worker.rlimits import limit_files, limit_memory
 from autograder.worker.serve import Channel, serve
-from autograder.worker.warm import warm_up
 
 GC_THRESHOLD = 50_000  # a short life needs few collections
 

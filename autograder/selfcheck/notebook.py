@@ -17,12 +17,11 @@ import pytest
 from IPython.core.error import UsageError
 
 from autograder.course.config import suggest
-from autograder.course.fixtures import ASKED, Asked, Fixtures, exercise_of
+from autograder.course.fixtures import ASKED, Asked, Fixtures, exercise_of, run_pytest
 from autograder.course.folders import write_files
 from autograder.course.layout import PACKAGE, Course
 from autograder.intake.code import progress
 from autograder.intake.submission import read_folder
-from autograder.judge.collect import _run_pytest
 from autograder.judge.display import first_lines
 from autograder.sandbox.process import PlainProcess, Process
 from autograder.selfcheck.checker import LessonChecker
@@ -54,7 +53,7 @@ class Kernel:
         self.home = Path.cwd()
         self.asked: dict[str, list[Asked]] = {}
         sys.path.append(str(course.assignments))
-        _run_pytest(course, lesson, [Fixtures(course.datasets), self])
+        run_pytest(course, lesson, [Fixtures(course.datasets), self])
         self._serve_earlier_lessons()
 
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:

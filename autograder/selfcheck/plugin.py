@@ -16,14 +16,17 @@ if TYPE_CHECKING:
     from autograder.worker.protocol import Prompt
 
 
-def pytest_plugin_registered(plugin: object, manager: pytest.PytestPluginManager) -> None:
-    """The conftest.py that names this plugin says where the course is."""
-    if __name__ in getattr(plugin, "pytest_plugins", ()) and not manager.has_plugin("selfcheck"):
-        try:
-            course = Course.open(Path(vars(plugin)["__file__"]).parents[1], secrets_needed=False)
-        except Unusable as error:
-            raise pytest.UsageError(str(error)) from None
-        manager.register(SelfCheck(course), "selfcheck")
+def install(config: pytest.Config, conftest: str) -> None:
+    if config.pluginmanager.is_blocked("selfcheck"):
+        return
+    try:
+        course = Course.open(Path(conftest).parents[1], secrets_needed=False)
+    except Unusable as error:
+        raise pytest.UsageError(str(error)) from None
+    # `pytest assignments/<lesson>.py` means that lesson's checks.
+    checks = {course.stub(name): str(course.checks(name)) for name in course.config.lessons}
+    config.args = [checks.get(Path(word).resolve(), word) for word in config.args]
+    config.pluginmanager.register(SelfCheck(course), "selfcheck")
 
 
 class SelfCheck:
@@ -33,7 +36,6 @@ class SelfCheck:
         self.checked: dict[str, list[tuple[str, Checked]]] = {}
         self.spare: Process | None = None
 
-    @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
         self.config = config
         # The first worker loads its libraries while pytest collects.
@@ -93,19 +95,15 @@ class SelfCheck:
         if self.config.option.capture == "no":
             print(checked.printed, end="")
         if checked.verdict.outcome != "passed":
-            item.user_properties.append(("outcome", checked.verdict.outcome))
+            started = checked.verdict.outcome != "not_started"
+            item.user_properties.append(("selfcheck", "wrong" if started else "not started"))
             pytest.fail(checked.verdict.feedback, pytrace=False)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: Any) -> tuple[str, str, str] | None:
         """Failures go under names of their own, so pytest leaves telling them to the checklist."""
-        if report.when != "call" or not (outcome := dict(report.user_properties).get("outcome")):
-            return None
-        return (
-            ("not started", "-", "NOT STARTED")
-            if outcome == "not_started"
-            else ("wrong", "x", "WRONG")
-        )
+        status = dict(report.user_properties).get("selfcheck") if report.when == "call" else None
+        return (status, "x" if status == "wrong" else "-", status.upper()) if status else None
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from autograder.selfcheck.checklist import write_checklist

@@ -29,6 +29,8 @@ from autograder.worker.protocol import (
     requests,
 )
 
+MESSAGE_BYTES = 32
+
 
 class Channel:
     def __init__(self, incoming: int, outgoing: int) -> None:
@@ -51,15 +53,20 @@ class Output(io.TextIOBase):
     """Passes on the first prints of a call as they happen, so they survive a timeout."""
 
     encoding = "utf-8"
-    room = 0
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        self.allow(0)
 
-    def write(self, text: str) -> int:
-        if self.room > 0 and text:
+    def allow(self, room: int) -> None:
+        """Without room, `write` is plain `len`, so a flood of prints costs next to nothing."""
+        self.room = room
+        vars(self)["write"] = self._pass_on if room > 0 else len
+
+    def _pass_on(self, text: str) -> int:
+        if self.room > 0:
             self.channel.send(Printed(printable(text[: self.room])))
-            self.room -= len(text)
+            self.allow(self.room - len(text) - MESSAGE_BYTES)
         return len(text)
 
     def fileno(self) -> int:
@@ -110,7 +117,7 @@ def serve(channel: Channel) -> NoReturn:
     vars(builtins)["input"] = lambda prompt="": ""  # "press Enter to go on" goes on
     while isinstance(request := channel.receive(), Calls):
         for name, arguments in request.calls:
-            output.room = request.output_limit
+            output.allow(request.output_limit)
             channel.send(call(loader.namespace[name], arguments, folder, loader.files))
     os._exit(0)
 

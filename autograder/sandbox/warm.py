@@ -20,11 +20,11 @@ REHEARSAL = """
 import numpy as np
 
 def rehearse(A, b):
-    A = np.hstack([np.column_stack([np.ones(len(A)), A.astype(float)]), np.zeros((len(A), 0))])
-    Z = (A - np.mean(A, axis=0)) / (1 + np.std(A, axis=0) + A.max(axis=0) - A.min(axis=0))
-    x = np.linalg.solve(A.T @ A, np.dot(A.T, b)) + np.linalg.lstsq(A, b, rcond=None)[0]
-    x = x + np.linalg.pinv(A) @ b + np.linalg.inv(A.T.dot(A)).sum(axis=0)
-    return np.c_[Z, np.sqrt(b)], [np.sum((A @ x - b) ** 2)], bool(np.isfinite(x).all())
+    A = np.hstack([np.column_stack([np.ones(2), A.astype(float)]), np.zeros((2, 0))])
+    row = np.mean(A, axis=0) + np.std(A, axis=0) / A.max(axis=0) - A.min(axis=0)
+    row = np.linalg.solve(A, row) + np.linalg.lstsq(A, b, rcond=None)[0] ** 2
+    row = np.linalg.pinv(A) @ row + np.dot(np.linalg.inv(A.T), b).sum(axis=0)
+    return np.c_[row, np.sqrt(b)], [np.sum(row)], bool(np.isfinite(row).all())
 """
 
 
@@ -35,7 +35,7 @@ def warm_up() -> None:
     figures.warm_up()
     load = Load("rehearsal", {"rehearsal": Source("rehearsal.py", REHEARSAL)}, {})
     load.exercises = {"rehearsal": ["rehearse"]}
-    arguments = Raw(encode(pack([np.array([[1], [2], [4]]), np.ones(3)])))
+    arguments = Raw(encode(pack([np.array([[1], [2]]), np.ones(2)])))
     for _ in range(REHEARSALS):
         requests.decode(encode(load))
         loader = Loader(load, announce=lambda place: None)
