@@ -64,7 +64,7 @@ def compute_cost(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> float:
     """
     ### BEGIN SOLUTION
     errors = X @ theta - y
-    return float(errors @ errors) / (2 * len(y))
+    return float(np.sum(np.square(errors))) / (2 * len(y))
     ### END SOLUTION
 
 

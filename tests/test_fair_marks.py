@@ -11,6 +11,7 @@ RIGHT = {
     "one_by_one": ("compute_cost", f"return np.array([[{COST}]])"),
     "series": ("normal_eqn", f"import pandas as pd; return pd.Series({FIT})"),
     "lists": ("feature_norm", NORM + "return [((X - mu) / sigma).tolist(), list(mu), sigma[None]]"),
+    "list_for_its_caller": ("compute_gradient", "return list(X.T @ (X @ theta - y) / len(y))"),
     "epsilon": ("feature_norm", NORM + "return (X - mu) / (sigma + 1e-8), mu, sigma"),
 }
 SLIPS = {
@@ -40,6 +41,8 @@ WRONG = {
     "text_for_numbers": ("compute_cost", f"return format({COST}, 'g')"),
     "not_repeatable": ("normal_eqn", f"return {FIT} + np.random.rand()"),
     "unused_argument": ("normal_eqn", "return np.linalg.pinv(X)[:, 0]"),
+    "negatives_lost": ("normal_eqn", f"return abs({FIT})"),
+    "incomplete": ("add_bias", "return np.c_[np.ones(len(X)), X][:5]"),
     "no_return": ("normal_eqn", f"print({FIT})"),
     "undefined_global": ("normal_eqn", f"return {FIT} * scale"),
     "reads_global": ("normal_eqn", f"return {FIT} * len(houses) / len(y) ** 2"),
@@ -72,6 +75,16 @@ def marked(course, tmp_path_factory):
         return theta, costs
         """,
     )
+    files["columns.py"] = solution(
+        compute_cost=f"return 2 * {COST}",
+        gradient_descent="""
+        y, theta, costs = y.reshape(-1, 1), theta.reshape(-1, 1), []
+        for _ in range(num_iters):
+            theta = theta - alpha * compute_gradient(X, y, theta)
+            costs.append(compute_cost(X, y, theta))
+        return theta, costs
+        """,
+    )
     files["skips.py"] = solution(compute_gradient="raise NotImplementedError")
     folder = tmp_path_factory.mktemp("fair")
     grade(course, write(folder / "class", files), folder / "out")
@@ -96,7 +109,8 @@ def test_a_mistake_is_named_and_costs_marks_once(marked, mistake):
     result, name = marked[str(mistake)], WRONG[mistake][0]
     assert result["exercises"][name]["mistake"] == mistake
     assert result["exercises"][name]["score"] < result["exercises"][name]["max_score"]
-    assert f"Call:     {name}(" in result["exercises"][name]["feedback"]
+    has_example = f"Call:     {name}(" in result["exercises"][name]["feedback"]
+    assert has_example == (mistake != "incomplete")  # which fails only on hidden inputs
     assert list(outcomes(result)) == [name]
 
 
@@ -104,6 +118,10 @@ def test_a_second_mistake_is_found_behind_a_dependencys(marked):
     descent = marked["twice"]["exercises"]["gradient_descent"]
     assert descent["mistake"] == "cost_before_update"
     assert "our compute_cost standing in" in descent["feedback"]
+
+
+def test_a_stand_in_serves_a_caller_that_works_in_columns(marked):
+    assert list(outcomes(marked["columns"])) == ["compute_cost"]
 
 
 def test_a_skipped_exercise_does_not_cost_the_one_that_calls_it(marked):

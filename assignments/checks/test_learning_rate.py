@@ -42,6 +42,7 @@ def test_choose_learning_rate(check: Check) -> None:
     check(X, np.array([9.0, 11.0]), [0.6, 0.01, 0.003], 6)
     check(X, np.array([1.0, 9.0]), [1e30, 0.03, 0.1, 0.01], 15)
     check(X, np.array([7.0, 9.0]), [0.1, 0.3, 0.49, 1e30], 15)
+    check(X, np.array([200_000.0, 900_000.0]), [0.01, 0.1, 0.03], 3)
 
 
 @pytest.mark.exercise("plot_cost_history")

@@ -10,8 +10,8 @@ from typing import Any
 
 from autograder.authoring.generated import sound_exercises
 from autograder.authoring.templating import fill
+from autograder.course.folders import zipped
 from autograder.course.layout import Course
-from autograder.exports.lms import zipped
 from autograder.text import decode
 from autograder.worker.scripts import is_main_guard
 

@@ -16,7 +16,7 @@ from autograder.errors import Unusable
 from autograder.text import decode
 
 STUDENT_SIDE = """
-    *.py cli/__init__.py cli/common.py cli/student.py course/*.py intake/*.py judge/*.py
+    *.py cli/__init__.py cli/common.py cli/student.py course/*.py intake/*.py judge/**/*.py
     selfcheck/*.py worker/*.py sandbox/__init__.py sandbox/process.py
 """
 STAFF_LIBRARIES = ("jinja2", "landlockpy", "pyseccomp")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.common import HERE, CourseFolder, LessonName, say
+from autograder.cli.common import HERE, CourseFolder, LessonName, Lessons, say
 
 
 def gradescope(
@@ -24,9 +24,7 @@ def gradescope(
 
 def nbgrader(
     out: Annotated[Path, typer.Option(metavar="DIR", help="An nbgrader course, new or not.")],
-    lessons: Annotated[
-        list[str] | None, typer.Argument(metavar="[LESSON]...", help="All, if none is named.")
-    ] = None,
+    lessons: Lessons = None,
     results: Annotated[
         list[Path] | None,
         typer.Option(metavar="DIR", help="Put the marks of this `grade` run in the gradebook."),

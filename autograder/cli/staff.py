@@ -6,11 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli import export, platforms
-from autograder.cli.common import HERE, CourseFolder, LessonName, say
-
-Lessons = Annotated[
-    list[str] | None, typer.Argument(metavar="[LESSON]...", help="All of them, if none is named.")
-]
+from autograder.cli.common import HERE, CourseFolder, LessonName, Lessons, say
 
 
 def demo(

@@ -1,5 +1,8 @@
 """Reads and writes folders of files, never over anybody's own."""
 
+import io
+import os
+import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -12,14 +15,12 @@ def refuse_occupied(folder: Path) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-        )
-    )
+    """Without hidden files and bytecode."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(path for path in found if path.is_file())
 
 
 def read_files(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
@@ -30,3 +31,14 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes, as a ZipInfo carries no current time."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()

@@ -22,6 +22,10 @@ def bundled_course() -> Path:
     return PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 
+def engine_files() -> list[Path]:
+    return [path for path in files_in(PACKAGE) if "bundled" not in path.parts[len(PACKAGE.parts) :]]
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path

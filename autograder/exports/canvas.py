@@ -6,8 +6,9 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from autograder.course.folders import zipped
 from autograder.errors import Unusable
-from autograder.exports.lms import Export, Exported, who, zipped
+from autograder.exports.lms import Export, Exported, who
 from autograder.results.record import Result
 from autograder.results.sheet import Sheet, key, read_sheet
 from autograder.results.views import feedback_page, feedback_text

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from autograder.authoring.generated import sound_exercises
 from autograder.course.folders import files_in, read_files
-from autograder.course.layout import PACKAGE, Course
+from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
 from autograder.grading.run import Options, Run
 from autograder.grading.station import Station
@@ -47,9 +47,8 @@ def export_gradescope(course: Course, lesson: str, out: Path) -> None:
     if out.exists() and not _is_export(out):
         raise Unusable(f"{out} exists and is not an earlier export. Give --out a new zip's name.")
     sound_exercises(course, lesson)  # also makes the seed, if there is none yet
-    engine = [p for p in files_in(PACKAGE) if not p.is_relative_to(PACKAGE / "bundled")]
     own = read_files(course.root, [course.root / "course.toml", *course.marking_files(lesson)])
-    files = read_files(PACKAGE.parent, engine) | read_files(TEMPLATES, files_in(TEMPLATES))
+    files = read_files(PACKAGE.parent, engine_files()) | read_files(TEMPLATES, files_in(TEMPLATES))
     files |= {f"course/{name}": data for name, data in own.items()}
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
     files["not_graded.json"] = json.dumps(NOT_GRADED).encode()

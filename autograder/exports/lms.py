@@ -1,12 +1,11 @@
 """What the Canvas and Moodle exports share: match rows, fill them in, and write two files."""
 
 import hashlib
-import io
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.course.folders import zipped
 from autograder.errors import Unusable
 from autograder.results.record import Result
 from autograder.results.sheet import Roster, Row, Sheet, figure
@@ -114,15 +113,6 @@ class Export:
 
 def who(result: Result) -> str:
     return f"{result.name} ({result.student})" if result.name else result.student
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    """The same files always give the same bytes, as a ZipInfo carries no current time."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
 
 
 def _digest(data: bytes) -> str:

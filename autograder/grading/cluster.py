@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from autograder.course.folders import read_files, write_files
 from autograder.course.layout import Course, digest
@@ -19,9 +19,6 @@ from autograder.intake.entries import Entry
 from autograder.intake.submission import Submission
 from autograder.judge.judge import Marks
 
-if TYPE_CHECKING:
-    from autograder.grading.run import Options
-
 BATCH = 8
 CONNECT_SECONDS = 15
 Parcel = tuple[str, str, str, bool, dict[str, bytes]]  # run, engine, lesson, confined, files
@@ -31,7 +28,11 @@ _opening = threading.Lock()
 
 
 def mark_on_cluster(
-    course: Course, lesson: str, options: "Options", work: Iterator[tuple[Entry, Submission]]
+    course: Course,
+    lesson: str,
+    scheduler: str,
+    confined: bool,
+    work: Iterator[tuple[Entry, Submission]],
 ) -> Iterator[tuple[Entry, Submission, Marks | None]]:
     try:
         import distributed
@@ -41,14 +42,14 @@ def mark_on_cluster(
     paths = [course.root / "course.toml", *course.marking_files(lesson)]
     files = read_files(course.root, paths)
     try:
-        client = dask.Client(options.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
     except (OSError, ValueError, TimeoutError) as error:
-        raise Unusable(f"No Dask workers answer at {options.scheduler}: {error}") from None
+        raise Unusable(f"No Dask workers answer at {scheduler}: {error}") from None
     run = digest(client.id.encode())
     # A task, not scattered data, so that the scheduler can make it again if its worker dies.
     parcel = client.submit(
-        _same, _Whole((run, engine_digest(), lesson, options.confined, files)), pure=False
+        _same, _Whole((run, engine_digest(), lesson, confined, files)), pure=False
     )
     batches = iter(lambda: list(itertools.islice(work, BATCH)), [])
     waiting, running = {}, dask.as_completed(loop=client.loop)

@@ -6,17 +6,14 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.course.layout import PACKAGE, Course, digest
+from autograder.course.layout import Course, digest, engine_files
 from autograder.intake.submission import Submission
 
 LIBRARIES = ("numpy", "pandas", "matplotlib")
 
 
 def engine_digest() -> str:
-    paths = [
-        path for pattern in ("*.py", "*/*.py", "*/templates/*") for path in PACKAGE.glob(pattern)
-    ]
-    return digest(*(path.read_bytes() for path in sorted(paths) if path.is_file()))
+    return digest(*(path.read_bytes() for path in engine_files()))
 
 
 def course_digest(course: Course, lesson: str, confined: bool) -> str:

@@ -141,11 +141,12 @@ class Run:
         return result
 
     def _grade_all(self, entries: list[Entry]) -> Generator[Result, None, None]:
-        if self.options.scheduler and entries:
+        scheduler, confined = self.options.scheduler, self.options.confined
+        if scheduler and entries:
             from autograder.grading.cluster import mark_on_cluster
 
             work = ((entry, self._read(entry)) for entry in entries)
-            for marked in mark_on_cluster(self.course, self.lesson, self.options, work):
+            for marked in mark_on_cluster(self.course, self.lesson, scheduler, confined, work):
                 yield self._record(*marked)
         else:
             yield from spread(self._grade_here, entries, self.options.jobs)

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from autograder.course.config import Limits
 from autograder.errors import Unusable
 from autograder.judge.evidence import Evidence
@@ -49,19 +51,24 @@ class Judge:
                 marks.verdicts[exercise.name] = self._verdict(exercise, first, session, marks)
 
         for names, failed in self._second_chances(first, marks).items():
-            again = Load(self.lesson, modules, self.taught, load.skip, load.run_scripts)
-            again.stand_ins, again.stand_in_code = list(names), self.stand_ins.code(names)
-            with self._session(launch, again, marks) as session:
-                loaded = session.start()
-                affected = [seen.exercise for seen in failed if _is_affected(seen, session)]
-                second = gather(session, loaded, affected)
-                for name, evidence in second.items():
-                    evidence.defined = first[name].defined  # as it was before any reference code
-                    if evidence.answers:
-                        verdict = self._verdict(evidence.exercise, second, session, marks)
-                        if _is_better(verdict, marks.verdicts[name]):
-                            marks.verdicts[name] = _credited(verdict, names)
+            failed = [e for e in failed if marks.verdicts[e.exercise.name].outcome != "passed"]
+            if failed:
+                code = self.stand_ins.code(names)
+                again = replace(load, stand_ins=list(names), stand_in_code=code)
+                with self._session(launch, again, marks) as session:
+                    self._mark_again(failed, session, marks)
         return marks
+
+    def _mark_again(self, failed: list[Evidence], session: Session, marks: Marks) -> None:
+        loaded = session.start()
+        affected = {seen.exercise.name: seen for seen in failed if _is_affected(seen, session)}
+        second = gather(session, loaded, [seen.exercise for seen in affected.values()])
+        for name, evidence in second.items():
+            evidence.defined = affected[name].defined  # as it was before any reference code
+            if evidence.answers:
+                verdict = self._verdict(evidence.exercise, second, session, marks)
+                if _is_better(verdict, marks.verdicts[name]):
+                    marks.verdicts[name] = _credited(verdict, session.load.stand_ins)
 
     def nothing_to_mark(self, problem: str) -> Marks:
         return Marks({e.name: plain_verdict(e, "missing", problem) for e in self.exercises})
@@ -94,20 +101,23 @@ class Judge:
     def _second_chances(
         self, first: dict[str, Evidence], marks: Marks
     ) -> dict[tuple[str, ...], list[Evidence]]:
-        """The failed exercises, grouped by the earlier functions that may be to blame."""
+        """The failed exercises, under each set of earlier functions that may be to blame.
+
+        First those that failed too, or belong to an earlier lesson and so are not marked here.
+        Then all: one that passed may return a list or a column where its caller needs an array.
+        """
         own = self.taught[self.lesson]
-        # An earlier lesson's functions are not marked here, so any of them may be at fault.
-        suspects = {name for names in self.taught.values() for name in names} - set(own)
-        groups = defaultdict(list)
-        for exercise in self.exercises:
-            outcome = marks.verdicts[exercise.name].outcome
-            if outcome in ("wrong", "error", "timeout", "memory"):
-                names = suspects.intersection(first[exercise.name].defined.uses)
-                if names and exercise.name not in self.stand_ins.closure(names):
-                    groups[tuple(sorted(names))].append(first[exercise.name])
-            if outcome != "passed":
-                suspects.add(exercise.name)
-        return groups
+        lessons_before = {name for names in self.taught.values() for name in names} - set(own)
+        outcomes = {name: verdict.outcome for name, verdict in marks.verdicts.items()}
+        groups: dict[tuple[str, ...], list[Evidence]] = defaultdict(list)
+        for position, name in enumerate(own):
+            if outcomes[name] in ("wrong", "error", "timeout", "memory"):
+                used = lessons_before.union(own[:position]).intersection(first[name].defined.uses)
+                suspects = {each for each in used if outcomes.get(each) != "passed"}
+                for names in dict.fromkeys(tuple(sorted(each)) for each in (suspects, used)):
+                    if names and name not in self.stand_ins.closure(names):
+                        groups[names].append(first[name])
+        return dict(sorted(groups.items(), key=lambda group: len(group[0])))
 
 
 def _is_affected(first: Evidence, session: Session) -> bool:
@@ -127,7 +137,7 @@ def _is_better(second: Verdict, first: Verdict) -> bool:
     return is_news and first.mistake != "not_repeatable"  # then it differs whatever stands in
 
 
-def _credited(verdict: Verdict, names: tuple[str, ...]) -> Verdict:
+def _credited(verdict: Verdict, names: list[str]) -> Verdict:
     note = (
         f"This was marked with our {', '.join(names)} standing in for yours, "
         "so that one mistake costs marks once."

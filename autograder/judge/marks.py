@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 from autograder.judge import display
 from autograder.judge.answers import STOPS
+from autograder.judge.diagnosis.general import diagnose
+from autograder.judge.diagnosis.misses import Diagnosis
+from autograder.judge.diagnosis.slips import SLIPS, Findings, investigate
 from autograder.judge.evidence import Evidence
-from autograder.judge.patterns import Diagnosis, diagnose
 from autograder.judge.plan import Exercise
-from autograder.judge.slips import SLIPS, Findings, investigate
 from autograder.judge.verdict import ALL_PASSED, Outcome, Verdict
 from autograder.text import printable, shorten
 from autograder.worker.protocol import Place, Raised

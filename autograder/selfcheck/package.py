@@ -1,6 +1,5 @@
 """The one zip that a student hands in."""
 
-import io
 import json
 import re
 import subprocess
@@ -8,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+from autograder.course.folders import zipped
 from autograder.course.layout import Course
 from autograder.errors import Unusable
 from autograder.intake.files import MANIFEST
@@ -56,11 +56,6 @@ def package(course: Course, lesson: str, student: str, path: Path) -> list[str]:
         else:
             is_package = source.name.endswith("__init__.py")
             files[f"{stem}{'/__init__' * is_package}.py"] = source.text.encode()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MANIFEST, json.dumps(_manifest(lesson, student)))
-        for name, data in files.items():
-            archive.writestr(name, data)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(buffer.getvalue())
+    path.write_bytes(zipped({MANIFEST: json.dumps(_manifest(lesson, student)).encode(), **files}))
     return list(files)

@@ -851,3 +851,9 @@ def no_points_in_figure(X: Array) -> object:
     them on, not a new one.
     """
     return plt.figure()
+
+
+@mistake("plot_normalization")
+def middle_panel_divided_by_range(X: Array) -> object:
+    """Your second panel is divided by each column's range as well. It should only be centred."""
+    return _scatters(X, (X - X.mean(axis=0)) / np.ptp(X, axis=0), feature_norm(X)[0])

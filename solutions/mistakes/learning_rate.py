@@ -619,6 +619,16 @@ def rate_with_its_cost(X: Array, y: Array, alphas: list[float], num_iters: int) 
     return _lowest(stable), stable[_lowest(stable)][-1]
 
 
+@mistake("choose_learning_rate")
+def best_cost_starts_too_low(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
+    """When all the costs are very large you keep the first alpha. Your best cost so far starts at
+    a big number, but costs can be bigger: start it at infinity.
+    """
+    histories = sweep_learning_rates(X, y, alphas, num_iters)
+    low = [alpha for alpha in _stable(X, y, alphas, num_iters) if histories[alpha][-1] < 1e7]
+    return min(low, key=lambda alpha: histories[alpha][-1], default=alphas[0])
+
+
 @mistake("plot_cost_history")
 def no_legend(histories: Histories) -> object:
     """Your curves are right, but no legend says which is which. Give each curve a label, and ask

@@ -215,6 +215,13 @@ def deviation_taken_after_scaling(X: Array) -> object:
     return X_norm, X.mean(axis=0), X_norm.std(axis=0)
 
 
+@mistake("feature_norm")
+def divided_outside_the_root(X: Array) -> object:
+    """Your sigma is too small: you divide by m after the square root. Divide before it."""
+    mu, sigma = X.mean(axis=0), X.std(axis=0) / np.sqrt(len(X))
+    return (X - mu) / sigma, mu, sigma
+
+
 @mistake("add_bias")
 def ones_last(X: Array) -> object:
     """Your column of ones comes last. It goes first, where theta[0] will multiply it."""
@@ -527,6 +534,15 @@ def cost_intercept_twice(X: Array, y: Array, theta: Array) -> object:
     return np.mean((X @ theta + theta[0] - y) ** 2) / 2
 
 
+@mistake("compute_cost")
+def cost_divided_on_every_pass(X: Array, y: Array, theta: Array) -> object:
+    """You divide the total by 2m on every pass of the loop. Divide once, after it."""
+    total = 0.0
+    for error in X @ theta - y:
+        total = (total + error**2) / (2 * len(y))
+    return total
+
+
 @mistake("compute_gradient")
 def gradient_not_averaged(X: Array, y: Array, theta: Array) -> object:
     """Your gradient is m times too large: the sum is never divided by the number of examples."""
@@ -731,6 +747,15 @@ def slopes_carried_over(X: Array, y: Array, theta: Array) -> object:
     for each parameter.
     """
     return np.cumsum(X.T @ (X @ theta - y)) / len(y)
+
+
+@mistake("compute_gradient")
+def gradient_divided_on_every_pass(X: Array, y: Array, theta: Array) -> object:
+    """You divide the totals by m on every pass over the examples. Divide once, after the loop."""
+    totals = np.zeros(len(theta))
+    for row, error in zip(X, X @ theta - y, strict=True):
+        totals = (totals + error * row) / len(y)
+    return totals
 
 
 @mistake("gradient_descent")
