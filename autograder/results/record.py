@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from autograder.course.config import LatePolicy
 from autograder.judge.verdict import Verdict
@@ -26,6 +26,15 @@ class Deadline(Struct, frozen=True):
     policy: LatePolicy
 
 
+class Received(Struct, omit_defaults=True):
+    """With `sources` and `problem`, all that is needed to grade the same work again."""
+
+    modules: list[str] = []  # the import name of each source
+    notes: list[str] = []
+    flags: list[str] = []
+    replaces: str = ""  # the digest of the class's entry, if this one came separately after it
+
+
 class Result(Struct, kw_only=True):
     format: int = FORMAT
     student: str
@@ -47,5 +56,6 @@ class Result(Struct, kw_only=True):
     judged: dict[str, float | None] = {}  # the judge's own scores, where they were adjusted
     origin: list[str] = []  # the entry's file names in the download
     sources: list[Source] = []
+    received: Received = field(default_factory=Received)
     course_digest: str = ""  # of all that decides marks, apart from the submission
     submission_digest: str = ""
