@@ -77,7 +77,7 @@ def notebook(*cells):
 
 
 def find(path, skip=None):
-    entries, strays = find_entries(path, LESSON, LIMITS, skip)
+    entries, strays = find_entries(path, LESSON, FUNCTIONS, LIMITS, skip)
     return {entry.student: entry for entry in entries}, strays
 
 

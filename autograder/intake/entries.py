@@ -31,7 +31,7 @@ _MAX_WRAPPERS = 8
 
 
 def find_entries(
-    path: Path, lesson: str, limits: Limits, skip: Path | None = None
+    path: Path, lesson: str, functions: list[str], limits: Limits, skip: Path | None = None
 ) -> tuple[list[Entry], list[str]]:
     """One entry for each student, and a line about each thing that belongs to nobody."""
     name = path.resolve().name if path.name in ("", "..") else path.name
@@ -39,7 +39,7 @@ def find_entries(
     upload = None if _is_download(itself) else lms.recognise([name])[1].get(name)
     files = _list(path, skip, is_one_file=bool(upload or packaged_id(name, lesson)))
     if files and len(files) == 1 and files[0].member is None and _is_download(files[0]):
-        return find_entries(Path(files[0].path), lesson, limits)
+        return find_entries(Path(files[0].path), lesson, functions, limits)
     strays: list[str] = []
     entries: list[Entry] | None
     if files is None:
