@@ -146,6 +146,23 @@ def test_one_late_submission_joins_the_class(course, tmp_path):
     assert list(grades(tmp_path / "out")) == ["late", "synthetic-1", "synthetic-2"]
 
 
+def test_work_graded_separately_survives_a_regrade_and_gets_its_fix(own_course, tmp_path):
+    def download(second):
+        files = {"one_1_11_hw.py": solution(), "two_LATE_2_22_hw.py": second}
+        return write(tmp_path / "class", files)
+
+    out, unfinished = tmp_path / "out", solution(normal_eqn="return None")
+    grade(own_course, download(unfinished), out)
+    for student in ("2", "3"):
+        grade(own_course, write(tmp_path, {f"{student}.py": solution()}) / f"{student}.py", out)
+    edit(own_course / GRADERS, "points=1)", "points=2)")
+    marked = grade(own_course, download(unfinished), out)
+    assert [marked[student]["score"] for student in "123"] == [21, 21, 21]
+    assert marked["2"]["marked_late"] and "graded separately" in marked["2"]["flags"][0]
+    newer = grade(own_course, download(unfinished + "# A new upload"), out)["2"]
+    assert (newer["score"], newer["flags"]) == (19, [])
+
+
 @pytest.mark.parametrize(
     ("path", "old", "new", "faults"),
     [
@@ -178,6 +195,8 @@ def test_a_grader_fault_is_never_a_zero(own_course, tmp_path, path, old, new, fa
         (f"grade {LESSON} s1.py --out out", "autograder init"),
         (f"grade {LESSON} s1.py --out mine --course COURSE", "would overwrite"),
         (f"grade {LESSON} s1.py --out s1.py --course COURSE", "is a file"),
+        (f"grade {LESSON} . --out . --course COURSE", "a folder of its own"),
+        ("grade learning_rate . --out out --course COURSE", f"They look like {LESSON}"),
         ("init mine", "already exists"),
         ("release --out mine --course COURSE", "already exists"),
         ("demo --out mine", "would overwrite"),

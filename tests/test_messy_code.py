@@ -1,5 +1,8 @@
 """Ordinary mess keeps full marks, and broken work loses only what is broken."""
 
+import json
+import textwrap
+
 import pytest
 from helpers import LESSON, grade, grades, outcomes, results, solution, stub, write
 
@@ -51,6 +54,12 @@ FULL_MARKS = {
         normal_eqn="from concurrent.futures import ThreadPoolExecutor\n"
         "return ThreadPoolExecutor().submit(np.linalg.lstsq, X, y, None).result()[0]"
     ),
+    "shared_import": RIGHT.replace("import numpy", "import no_such_library, numpy"),
+    "guarded_import": RIGHT.replace("import numpy", "if __name__ == '__main__':\n    import numpy"),
+    "annotated": RIGHT.replace("def add_bias(X)", "def add_bias(X: Tensor) -> Tensor"),
+    "stub_after": RIGHT + stub(),
+    "broken_method": RIGHT + "class Model:\n    def predict(self:\n        pass\n",
+    "pasted": textwrap.indent(RIGHT, "  ").replace("    ", "\xa0" * 4),
     "top_level_print_statement": RIGHT + "\nprint 'done'\n",
 }
 BROKEN = {
@@ -64,6 +73,8 @@ BROKEN = {
     "hard_exits": ("import os; os._exit(0)", "error"),
     "huge_reply": ("return np.ones(10**6)", "error"),
     "endless_nesting": ("a = []; a.append(a); return a", "error"),
+    "absurd_shape": ("return np.empty((2**62, 0), bool)", "error"),
+    "long_list": ("return [1] * 200_000", "wrong"),
     "ragged_text": ("return [''] * 20000 + ['x' * 50000]", "wrong"),
 }
 SYNTAX = {
@@ -86,11 +97,21 @@ def out(course, tmp_path_factory):
         text = solution(add_bias=body)
         files[f"syntax_{name}.py"] = text.replace("(X, y):\n", '(X, y):\n    """Solves."""\n')
     files["first_spins.py"] = solution(feature_norm="while True: pass")
+    cells = [{"cell_type": "code", "source": text} for text in (RIGHT, "def add_bias(X:")]
+    files["half_retyped.ipynb"] = json.dumps({"cells": cells})
     files["untouched.py"] = stub()
     files["misspelt.py"] = RIGHT.replace("def normal_eqn", "def normal_equation")
     files[f"helped/{LESSON}.py"] = "from maths.tools import half\n" + solution(
         compute_cost="return half(np.mean((X @ theta - y) ** 2))"
     )
+    files[f"shadows/{LESSON}.py"] = "import statistics\nfrom .two import TWO\n" + solution(
+        compute_cost="return statistics.mean_square(X @ theta - y) / TWO"
+    )
+    files["shadows/statistics.py"] = "def mean_square(e):\n    return (e * e).mean()\n"
+    files["shadows/two.py"] = "TWO = 1 + 1\n"
+    files["kept_raise.py"] = solution(compute_cost=f"raise NotImplementedError\n{COST}")
+    files["dedented.py"] = solution(compute_cost=f"pass\n{COST}").replace(f"    {COST}", COST)
+    files["needs_library.py"] = solution(normal_eqn="import no_such_library")
     files["helped/maths/tools.py"] = "input()\nTWO = 1 + 1\ndef half(x):\n    return x / TWO\n"
     folder = tmp_path_factory.mktemp("messy")
     grade(course, write(folder / "class", files), folder / "out", "--jobs", 4)
@@ -102,7 +123,7 @@ def marked(out):
     return results(out)
 
 
-@pytest.mark.parametrize("student", [*FULL_MARKS, "helped"])
+@pytest.mark.parametrize("student", [*FULL_MARKS, "helped", "shadows", "half_retyped"])
 def test_ordinary_python_keeps_its_meaning(marked, student):
     assert outcomes(marked[student]) == {}
     assert marked[student]["score"] == 20
@@ -142,3 +163,19 @@ def test_the_untouched_stub_gets_nothing(marked):
 
 def test_a_misspelt_function_is_missing(marked):
     assert outcomes(marked["misspelt"]) == {"normal_eqn": "missing"}
+    assert marked["misspelt"]["notes"] == ["Is normal_equation meant to be called normal_eqn?"]
+
+
+@pytest.mark.parametrize(
+    ("student", "mistake", "line"),
+    [("kept_raise", "leftover_raise", "raise Not"), ("dedented", "line_outside_function", COST)],
+)
+def test_a_slip_in_the_text_is_named_with_its_line(marked, student, mistake, line):
+    exercise = marked[student]["exercises"]["compute_cost"]
+    assert exercise["mistake"] == mistake
+    assert f":\n    {line}" in exercise["feedback"]
+
+
+def test_staff_hear_of_marks_lost_to_an_absent_library(marked):
+    [flag] = marked["needs_library"]["flags"]
+    assert "no_such_library" in flag

@@ -265,6 +265,7 @@ if not hasattr(sys, 'held'):
 GREEDY = {
     "files": FILL.format("pass"),
     "deleted_files": FILL.format("os.remove(file.name)"),
+    "quick_files": "for n in range(8): open(f'f{n}', 'wb', 0).truncate(900_000)",
     "one_file": "open('f', 'wb', 0).truncate(5_000_000)",
     "memory": "np.empty(200 * 2**20, 'b')",
     "time": "import time\nwhile time.process_time() < 1.5: pass",

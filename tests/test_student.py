@@ -41,7 +41,9 @@ def fill_in(handout, lesson=LESSON, **bodies):
 def checklist(done):
     rows = (line.split() for line in done.stdout.splitlines() if line.startswith("  "))
     return {
-        row[-1]: " ".join(row[:-1]) for row in rows if row[:1] in (["passed"], ["wrong"], ["not"])
+        row[-1]: " ".join(row[:-1])
+        for row in rows
+        if row[:1] in (["passed"], ["wrong"], ["not"], ["waiting"])
     }
 
 
@@ -97,7 +99,21 @@ def test_a_failure_names_the_mistake_and_shows_the_students_line(handout, env):
     for words in ("exactly twice", "Call: compute_cost(", "Expected: 2.33", "You gave: 4.66"):
         assert words in text
     assert "looking (3, 2)" in text and "return 1 / 0" in text and "autograder/" not in text
-    assert "It calls compute_cost, which does not pass yet" in text
+    assert "It needs compute_cost, which does not pass yet" in text
+
+
+def test_a_later_lesson_waits_for_the_first(handout):
+    fill_in(handout, "learning_rate")
+    done = self_check(handout, "-k", "learning_rate", status=1)
+    assert checklist(done)["sweep_learning_rates"] == "waiting"
+    assert f"Next: write gradient_descent in assignments/{LESSON}.py" in done.stdout
+
+
+def test_small_slips_at_the_command_line_are_explained(handout):
+    assert "No check matches" in self_check(handout, "-k", "add_bais", status=5).stdout
+    words = ["package", LESSON, "--student"]
+    assert "your own" in autograder(*words, "YOUR_ID", cwd=handout, status=2).stderr
+    assert "cd .." in autograder(*words, "s1", cwd=handout / "assignments", status=2).stderr
 
 
 def test_k_narrows_to_one_function(handout):

@@ -60,7 +60,10 @@ def test_the_committed_stubs_have_not_drifted(released):
         (REFERENCE, "# A new remark.", f"{LESSON}.py is out of date"),
         (REFERENCE, "## BEGIN SOLUTION", "expected ### BEGIN SOLUTION"),
         (REFERENCE, "### BEGIN SOLUTION", "has no ### END SOLUTION"),
-        (REFERENCE, NEW_EXERCISE, "has no test for it"),
+        (REFERENCE, NEW_EXERCISE, "test_... checks residuals"),
+        (GRADERS, "def test_norm_of_integers(check):\n    check(1)", "twice: rename one"),
+        (MISTAKES, "@mistake\n" + BIAS.format("X"), "name the exercise"),
+        (REFERENCE, "def broken(:", f"{LESSON}.py, line "),
         (GRADERS, "def test_unmarked(check):\n    check(1)", "mark it with one of the exercises"),
     ],
 )

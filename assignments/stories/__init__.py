@@ -53,6 +53,8 @@ def _what_stopped(error: Exception, lesson_file: Path) -> str:
         cause = f"The story could not go on ({problem})."
     elif isinstance(error, NotImplementedError):
         cause = f"The story goes on once you have written {own[-1].name} in {file.name}."
+        if file.with_suffix(".ipynb").exists():
+            cause += "\nIf you wrote it in the notebook, use the notebooks' %story cells instead."
     else:
         cause = f"{own[-1].name} failed on line {own[-1].lineno} of {file.name} ({problem})."
     return f"{cause}\nCheck your work with: pytest assignments -k {file.stem}"

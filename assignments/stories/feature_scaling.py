@@ -26,7 +26,11 @@ def tell(lesson: ModuleType) -> None:
     print(f"{'raw':16}{numbers(lesson.peak_to_peak(X), '10,.2f')}")
     for scale in (lesson.max_scale, lesson.mean_normalize, feature_norm):
         print(f"{scale.__name__:16}{numbers(lesson.peak_to_peak(scale(X)[0]), '10,.2f')}")
-    save(lesson.plot_normalization(X), "feature_scaling_scatter")
+    scatter = lesson.plot_normalization(X)
+    for panel in scatter.axes:  # Only on equal scales does a panel show which feature dominates.
+        if not (panel.get_shared_x_axes().get_siblings(panel)[1:] or hasattr(panel, "_colorbar")):
+            panel.set_aspect("equal", adjustable="datalim")
+    save(scatter, "feature_scaling_scatter")
 
     heading(f"{STEPS} steps of gradient descent, before and after scaling")
     # With centred features and prices the best bias is 0, which leaves two weights to draw.

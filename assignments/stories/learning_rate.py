@@ -45,7 +45,9 @@ def _compare(
             verdict = "diverging"
         print(f"{alpha:>6}  {numbers(costs[-1], '10.3e')}  {verdict}")
     print(f"Chosen: alpha = {lesson.choose_learning_rate(X, y, alphas, STEPS)}")
-    save(lesson.plot_cost_history(histories), f"learning_rate_{name}")
+    curves = lesson.plot_cost_history(histories)
+    curves.axes[0].set_yscale("log")  # Otherwise one diverging run flattens all the others.
+    save(curves, f"learning_rate_{name}")
 
 
 def _path(X: np.ndarray, y: np.ndarray, alpha: float, steps: int) -> list[np.ndarray]:

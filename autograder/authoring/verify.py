@@ -1,6 +1,7 @@
 """Audits a course: right work passes, wrong work does not, and each mistake is named as itself."""
 
 import doctest
+import io
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -24,7 +25,7 @@ from autograder.worker.source import Source
 
 
 class Audit(NamedTuple):
-    exercises: int
+    points: list[float]  # of each exercise
     mistakes: int
     alternatives: int
     problems: list[str]
@@ -42,7 +43,9 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
                 alternatives = variants_in(trusted.run_file(course.alternatives(lesson)))
                 problems += _examples(course, lesson)
         except Exception as error:
-            return Audit(len(exercises), 0, 0, problems or [f"alternatives: {error!r}"])
+            return Audit(
+                [e.points for e in exercises], 0, 0, problems or [f"alternatives: {error!r}"]
+            )
         if not problems:
             problems += _files(course, lesson, exercises)
             problems += _through_a_worker(station)
@@ -54,7 +57,7 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
 
         found = [p for each in spread(with_seed, range(seeds), jobs) for p in set(each)]
         problems += [f"{p} ({found.count(p)} of {seeds} seeds)" for p in sorted(set(found))]
-    return Audit(len(exercises), len(mistakes), len(alternatives), problems)
+    return Audit([e.points for e in exercises], len(mistakes), len(alternatives), problems)
 
 
 def _examples(course: Course, lesson: str) -> Iterator[str]:
@@ -63,8 +66,13 @@ def _examples(course: Course, lesson: str) -> Iterator[str]:
         docstring = namespace[name].__doc__ or ""
         test = doctest.DocTestParser().get_doctest(docstring, dict(namespace), name, None, None)
         runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
-        if runner.run(test, out=len).failed:
-            yield f"the example in the docstring of {name} does not give what it says"
+        report = io.StringIO()
+        if runner.run(test, out=report.write).failed:
+            lines = report.getvalue().partition("Failed example:")[2].split("\n")
+            brief = [
+                line for line in lines if not line.startswith(("    Traceback", " " * 6 + "File"))
+            ]
+            yield f"an example in the docstring of {name} is untrue:" + "\n    ".join(brief[:12])
 
 
 def _files(course: Course, lesson: str, exercises: list[Exercise]) -> Iterator[str]:

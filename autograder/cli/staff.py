@@ -111,10 +111,10 @@ def verify(
                 generated.update(course, lesson)
             audit = auditing.verify(course, lesson, seeds, cores())
         except Unusable as error:
-            audit = auditing.Audit(0, 0, 0, [str(error)])
+            audit = auditing.Audit([], 0, 0, [str(error)])
         counts = (
-            f"{audit.exercises} exercises, {audit.mistakes} known mistakes, "
-            f"{audit.alternatives} alternatives, {seeds} seeds"
+            f"{len(audit.points)} exercises, {sum(audit.points):g} points, "
+            f"{audit.mistakes} known mistakes, {audit.alternatives} alternatives, {seeds} seeds"
         )
         lines = [f"{lesson}: FAILED", *audit.problems] if audit.problems else []
         say("\n  ".join(lines) or f"{lesson}: ok ({counts})")

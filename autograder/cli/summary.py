@@ -19,6 +19,14 @@ LISTED = 3
 
 
 def progress(results: Iterable[Result], total: int) -> Iterator[Result]:
+    try:
+        yield from _with_bar(results, total)
+    except KeyboardInterrupt:
+        say("Stopped. Run the same command again to go on from here.", err=True)
+        raise
+
+
+def _with_bar(results: Iterable[Result], total: int) -> Iterator[Result]:
     if total < 2 or not sys.stderr.isatty():
         yield from results
         return

@@ -29,6 +29,9 @@ def mistake(exercise: str, *, contract: bool = False) -> Callable[[F], F]:
     With `contract`, the mathematics is right and only the contract is broken: most marks stay.
     """
 
+    if not isinstance(exercise, str):
+        raise TypeError('name the exercise, as in @mistake("function_name")')
+
     def mark(function: F) -> F:
         vars(function)["variant"] = Variant(exercise, function, contract)
         return function

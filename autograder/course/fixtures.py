@@ -1,6 +1,8 @@
 """The pytest side of graders and visible checks: the marker, the fixtures and a quiet run."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -31,6 +33,12 @@ _UNUSED_PLUGINS = """
     selfcheck cacheprovider stepwise doctest junitxml pastebin faulthandler
     unittest logging unraisableexception threadexception terminal terminalprogress subtests
 """
+
+
+def redefined(path: Path) -> list[str]:
+    """Top-level functions that hide an earlier one, which pytest would drop without a word."""
+    names = re.findall(rb"^def (\w+)", path.read_bytes(), re.M) if path.exists() else []
+    return [name.decode() for name, count in Counter(names).items() if count > 1]
 
 
 def run_pytest(course: Course, lesson: str, plugins: list[object]) -> None:

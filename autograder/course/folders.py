@@ -3,7 +3,7 @@
 import io
 import os
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from autograder.errors import Unusable
@@ -17,7 +17,7 @@ def refuse_occupied(folder: Path) -> None:
 def files_in(folder: Path) -> list[Path]:
     """Without hidden files and bytecode."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
         found += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(path for path in found if path.is_file())
@@ -33,12 +33,15 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(data)
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(
+    files: Mapping[str, bytes], mode: Callable[[str], int] = lambda name: 0o644, note: bytes = b""
+) -> bytes:
     """The same files always give the same bytes, as a ZipInfo carries no current time."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
+        archive.comment = note
         for name, content in files.items():
             member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
+            member.external_attr = (0o100000 | mode(name)) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()

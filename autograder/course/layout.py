@@ -4,7 +4,7 @@ import ast
 import hashlib
 import secrets
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import autograder
@@ -15,6 +15,7 @@ from autograder.text import decode
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 PACKAGE = Path(autograder.__file__).resolve().parent
+parse = cache(ast.parse)
 
 
 def bundled_course() -> Path:
@@ -34,6 +35,8 @@ class Course:
     @classmethod
     def open(cls, root: Path, *, secrets_needed: bool = True) -> "Course":
         if not (root / "course.toml").is_file():
+            if root.resolve().name == "assignments":
+                raise Unusable("Run this in the folder above assignments. First: cd ..")
             raise Unusable(
                 f"There is no course in {root.resolve()}: it has no course.toml. Go to the "
                 "course's folder, name it with --course DIR, or make one: autograder init DIR"
@@ -112,19 +115,20 @@ class Course:
     def reference_source(self, lesson: str) -> str:
         if not self.reference(lesson).is_file():
             raise Unusable(f"course.toml lists {lesson}, but {self.reference(lesson)} is missing.")
-        return decode(self.reference(lesson).read_bytes())
+        source = decode(self.reference(lesson).read_bytes())
+        try:
+            parse(source)
+        except SyntaxError as error:
+            raise Unusable(f"{self.reference(lesson)}, line {error.lineno}: {error.msg}") from None
+        return source
 
     def exercises(self, lesson: str) -> list[str]:
         """The reference's functions that hold a solution region, in order."""
         source = self.reference_source(lesson)
         lines = source.split("\n")
-        try:
-            tree = ast.parse(source)
-        except SyntaxError as error:
-            raise Unusable(f"{self.reference(lesson)}, line {error.lineno}: {error.msg}") from None
         return [
             node.name
-            for node in tree.body
+            for node in parse(source).body
             if isinstance(node, ast.FunctionDef)
             and any(line.strip() == BEGIN for line in lines[node.lineno : node.end_lineno])
         ]

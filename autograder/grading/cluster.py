@@ -8,17 +8,17 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from autograder.course.folders import read_files, write_files
 from autograder.course.layout import Course, digest
 from autograder.errors import Unusable
 from autograder.grading.digests import engine_digest
 from autograder.grading.station import Station
-from autograder.intake.entries import Entry
 from autograder.intake.submission import Submission
 from autograder.judge.judge import Marks
 
+Job = TypeVar("Job")
 BATCH = 8
 CONNECT_SECONDS = 15
 Parcel = tuple[str, str, str, bool, dict[str, bytes]]  # run, engine, lesson, confined, files
@@ -32,8 +32,8 @@ def mark_on_cluster(
     lesson: str,
     scheduler: str,
     confined: bool,
-    work: Iterator[tuple[Entry, Submission]],
-) -> Iterator[tuple[Entry, Submission, Marks | None]]:
+    work: Iterator[tuple[Job, Submission]],
+) -> Iterator[tuple[Job, Submission, Marks | None]]:
     try:
         import distributed
     except ImportError:

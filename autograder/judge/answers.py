@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from autograder.worker.protocol import Raised, Reply
 from autograder.worker.values import decoder, unpack
 
@@ -16,27 +18,33 @@ STOPS = {
     "disk": "wrote too much to disk.",
     "threads": "started too many threads.",
 }
+_MALFORMED = object()
 
 
 class Answer:
+    """Decoded only on demand, as most right answers are known by their bytes."""
+
     def __init__(self, reply: Reply, printed: str = "") -> None:
-        self.reply, self.printed = reply, printed
+        self.reply, self.printed, self.changed = reply, printed, reply.changed
         self.data = bytes(reply.value)
-        self.raised, self.changed = reply.raised, reply.changed
+        raised = reply.raised
+        self.signature = b"\xc1" + (raised.kind + raised.message).encode() if raised else self.data
 
     @classmethod
     def stopped(cls, reason: str, printed: str = "") -> "Answer":
         return cls(Reply(raised=Raised(reason)), printed)
 
-    @cached_property
+    @property
     def value(self) -> Any:
-        """Decoded only on demand, as most right answers equal the reference's byte for byte."""
-        try:
-            return unpack(decoder.decode(self.data))
-        except (ValueError, OverflowError, RecursionError):
-            self.raised = self.raised or Raised("garbled")
-            return None
+        return None if self._decoded is _MALFORMED else self._decoded
 
     @property
-    def signature(self) -> bytes:
-        return (self.raised.kind + self.raised.message).encode() if self.raised else self.data
+    def raised(self) -> Raised | None:
+        return self.reply.raised or (Raised("garbled") if self._decoded is _MALFORMED else None)
+
+    @cached_property
+    def _decoded(self) -> Any:
+        try:
+            return unpack(decoder.decode(self.data))
+        except (msgspec.DecodeError, ValueError, OverflowError, RecursionError):
+            return _MALFORMED

@@ -13,8 +13,8 @@ from typing import Any
 import pytest
 
 from autograder.course.catalogue import Function, variants_in
-from autograder.course.fixtures import ASKED, Fixtures, exercise_of, run_pytest
-from autograder.course.layout import Course
+from autograder.course.fixtures import ASKED, Fixtures, exercise_of, redefined, run_pytest
+from autograder.course.layout import BEGIN, Course
 from autograder.judge import trusted
 from autograder.judge.answers import Answer
 from autograder.judge.compare import equal
@@ -27,10 +27,13 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
     with trusted.importing(course):
         recorder = Recorder(course, lesson, exercises)
         try:
+            for path in (course.graders(lesson), course.checks(lesson), course.mistakes(lesson)):
+                if names := redefined(path):
+                    raise NameError(f"{path.name} defines {names[0]} twice: rename one")
             recorder.reference = trusted.run_file(course.reference(lesson))
             for variant in variants_in(trusted.run_file(course.mistakes(lesson))):
                 if variant.exercise not in exercises:
-                    raise LookupError(f"{variant.id} is for no exercise: {variant.exercise}")
+                    raise LookupError(f"{variant.id} is for {_no_exercise(variant.exercise)}")
                 answer = functools.cache(functools.partial(_answer, variant.function))
                 mistake = Mistake(variant.id, variant.explanation, variant.contract, answer)
                 exercises[variant.exercise].mistakes.append(mistake)
@@ -41,8 +44,12 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
         if function := recorder.reference.get(exercise.name):
             exercise.parameters = list(inspect.signature(function).parameters)
         if not exercise.tests:
-            exercise.fault = exercise.fault or f"{course.graders(lesson).name} has no test for it"
+            exercise.fault = exercise.fault or f"no grader named test_... checks {exercise.name}"
     return list(exercises.values())
+
+
+def _no_exercise(name: str) -> str:
+    return f"no exercise: the reference has no function {name} with a {BEGIN} region"
 
 
 def _answer(function: Function, call: Call) -> Answer:
@@ -99,13 +106,18 @@ class Recorder:
     def _record(
         self, item: pytest.Function, name: str | None, points: float, error: BaseException | None
     ) -> None:
-        if name not in self.exercises:
+        if name is None:
             raise LookupError(f"mark it with one of the exercises: {', '.join(self.exercises)}")
+        if name not in self.exercises:
+            hint = "" if item.path == self.graders else ". Run: autograder verify --update"
+            raise LookupError(f"it is for {_no_exercise(name)}{hint}")
         if not isinstance(points, int | float) or not 0 <= points < float("inf"):
             raise ValueError(f"points must be a number from 0 up, not {points!r}")
         exercise, calls = self.exercises[name], list[Call]()
         if item.path == self.graders:
             exercise.tests.append(Test(points, "rng" in item.fixturenames, calls))
+        if isinstance(error, AssertionError) and not error.args:
+            error.args = ("an assert failed; note that check(...) needs none, and returns nothing",)
         if error:
             raise error
         for packed, view in item.stash.get(ASKED, []):

@@ -20,7 +20,7 @@ def as_numbers(value: Any) -> Numbers | None:
         return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
     if not isinstance(value, list | tuple):
         return None
-    if all(isinstance(item, float) for item in value):
+    if all(isinstance(item, float | int) for item in value):
         return np.array(value, float)
     items = [item for item in map(as_numbers, value) if item is not None]
     if len(items) < len(value):

@@ -1,5 +1,6 @@
 """Calls and values as a student would type them."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -29,7 +30,7 @@ def show(value: Any) -> str:
         case np.ndarray() | np.generic():
             return show(value.item())
         case float():
-            return repr(float(f"{value:.8g}"))
+            return re.sub("nan|inf", r"np.\g<0>", repr(float(f"{value:.8g}")))
         case list():
             return f"[{_join(map(show, value[: MAX_ITEMS + 1]))}]"
         case tuple():

@@ -19,7 +19,7 @@ from autograder.judge.standins import StandIns
 from autograder.judge.verdict import Verdict
 from autograder.sandbox.process import Process
 from autograder.text import printable, shorten
-from autograder.worker.protocol import Load
+from autograder.worker.protocol import Load, Loaded
 from autograder.worker.source import Source
 
 MAX_NOTES = 20
@@ -57,6 +57,8 @@ class Judge:
                 again = replace(load, stand_ins=list(names), stand_in_code=code)
                 with self._session(launch, again, marks) as session:
                     self._mark_again(failed, session, marks)
+        if absent := _absent_libraries(loaded, first, marks):
+            marks.flags.append(f"It lost marks, and imports what is not installed here: {absent}.")
         return marks
 
     def _mark_again(self, failed: list[Evidence], session: Session, marks: Marks) -> None:
@@ -120,13 +122,23 @@ class Judge:
         return dict(sorted(groups.items(), key=lambda group: len(group[0])))
 
 
+def _absent_libraries(loaded: Loaded, first: dict[str, Evidence], marks: Marks) -> str:
+    failed = [seen for name, seen in first.items() if marks.verdicts[name].outcome == "error"]
+    errors = [seen.shown.raised for seen in failed if seen.shown and seen.shown.raised]
+    inside = [e.message.split()[-1:] for e in errors if e.kind == "ModuleNotFoundError"]
+    names = {name.strip("'") for names in [loaded.absent, *inside] for name in names}
+    return printable(shorten(", ".join(sorted(names)), 200)) if failed else ""
+
+
 def _is_affected(first: Evidence, session: Session) -> bool:
     """Whether the stand-ins change any failure."""
     calls = list(first.wrong)
     again = session.ask([(first.exercise.name, call.packed) for call in calls])
-    return first.changed_input or not all(
-        call.alike(first.answers[call], answer) for call, answer in zip(calls, again, strict=True)
-    )
+    try:
+        pairs = zip(calls, again, strict=True)
+        return first.changed_input or not all(c.alike(first.answers[c], new) for c, new in pairs)
+    except Exception:  # a view's fault must not stop the class; the verdict will report it
+        return True
 
 
 def _is_better(second: Verdict, first: Verdict) -> bool:

@@ -39,8 +39,8 @@ def fault_verdict(exercise: Exercise) -> Verdict:
 
 
 def is_unstarted(evidence: Evidence) -> bool:
-    errors = [answer.raised for answer in evidence.answers.values()]
-    return bool(errors) and all(
+    errors = (answer.reply.raised for answer in evidence.answers.values())
+    return bool(evidence.answers and not evidence.defined.flaw) and all(
         error and (error.kind, error.function) == ("NotImplementedError", evidence.exercise.name)
         for error in errors
     )
@@ -94,6 +94,8 @@ def conclude(evidence: Evidence, sources: Sources, blame: str = "") -> Verdict:
         given = b"".join(evidence.answers[call].data for call in evidence.wrong)
         verdict.answer = hashlib.blake2b(given, digest_size=8).hexdigest()
     place = shown and shown.raised and shown.raised.place
+    if found and found.id == defined.flaw:
+        place = defined.flaw_place
     return _finish(verdict, sources, place or defined.place)
 
 
@@ -108,7 +110,8 @@ def _what_happened(evidence: Evidence, stop: str | None, named: bool) -> str:
     if shown and evidence.example:
         parts, wrong = evidence.example.parts, evidence.wrong[evidence.example]
         where = f" ({'; '.join(wrong)})" if len(wrong) < len(parts) else ""
-        return f"Your result differs from the expected one{where}. Work the example by hand."
+        advice = "" if evidence.example.view else " Work the example by hand."
+        return f"Your result differs from the expected one{where}.{advice}"
     if evidence.example:
         return "Your function fails the example below. `pytest assignments` shows how."
     return (

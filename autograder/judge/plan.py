@@ -41,7 +41,7 @@ class Call:
     def parts_of(self, answer: Answer) -> dict[str, Any] | None:
         """The answer cut in the same way; None if it is not that kind of thing."""
         value = answer.value
-        if answer.raised:
+        if answer.raised or self._is_outsized(answer):
             return None
         if self.view:
             same_kind = type(value) is type(self.expected.value)
@@ -54,7 +54,7 @@ class Call:
         return None
 
     def wrong_parts(self, answer: Answer) -> list[str]:
-        if not answer.raised and (answer.data == self.expected.data or answer.data in self._right):
+        if answer.signature == self.expected.data or answer.signature in self._right:
             return []
         if (given := self.parts_of(answer)) is None:
             return list(self.parts)
@@ -67,7 +67,7 @@ class Call:
     def alike(self, one: Answer, other: Answer) -> bool:
         if one.signature == other.signature:
             return True
-        if one.raised or other.raised:
+        if any(each.raised or self._is_outsized(each) for each in (one, other)):
             return False
         if isinstance(self.expected.value, Table) and type(one.value) is not type(other.value):
             return False
@@ -75,6 +75,10 @@ class Call:
         if mine is None or theirs is None:
             return equal(one.value, other.value, nan_matches=True)
         return equal(mine, theirs, nan_matches=True)
+
+    def _is_outsized(self, answer: Answer) -> bool:
+        """No right style or known mistake is this large, and comparing it would stall the judge."""
+        return len(answer.data) > 50 * len(self.expected.data) + 2**15
 
 
 @dataclass

@@ -38,6 +38,10 @@ class Stop(Exception):
     """The worker cannot go on, for one of the reasons in STOPS."""
 
 
+class Excess(Exception):
+    """The same, but it is not yet known which call took too much."""
+
+
 class Session:
     def __init__(
         self,
@@ -74,9 +78,10 @@ class Session:
                     place = message.place
                     limit = self._allowance(LOADING, self.limits.load_seconds)
                 if isinstance(message, Loaded):
+                    self._watch(closely=False)
                     return message
                 raise Stop("garbled")
-            except Stop as stop:
+            except (Stop, Excess) as stop:
                 reason = str(stop)
                 self.close()
             self.failed_loads += 1
@@ -87,6 +92,20 @@ class Session:
 
     def ask(self, calls: list[tuple[str, bytes]], listen: bool = False) -> list[Answer]:
         """One answer for each call. With `listen`, what the calls print is kept."""
+        try:
+            return self._ask(calls, listen)
+        except Excess:  # any of these calls may be to blame, so ask afresh, one at a time
+            self.close()
+            return [self._ask_alone(call, listen) for call in calls]
+
+    def _ask_alone(self, call: tuple[str, bytes], listen: bool) -> Answer:
+        try:
+            return self._ask([call], listen)[0]
+        except Excess as excess:
+            self.close()
+            return Answer.stopped(self.stopped.setdefault(call[0], str(excess)))
+
+    def _ask(self, calls: list[tuple[str, bytes]], listen: bool) -> list[Answer]:
         answers: dict[int, Answer] = {}
         while pending := [
             index
@@ -95,22 +114,27 @@ class Session:
         ]:
             if not self.process:
                 self.start()
-            name, printed = calls[pending[0]][0], list[str]()
+            index, printed = pending[0], list[str]()
             try:
-                batch = [(calls[index][0], Raw(calls[index][1])) for index in pending]
+                batch = [(calls[each][0], Raw(calls[each][1])) for each in pending]
                 self._send(Calls(batch, int(self.limits.output_kb * 1024) if listen else 0))
                 for index in pending:
-                    name, printed = calls[index][0], []
-                    answers[index] = Answer(self._reply(name, printed), "".join(printed))
+                    printed = []
+                    answers[index] = Answer(self._reply(calls[index][0], printed), "".join(printed))
             except Stop as stop:
-                self.stopped[name] = str(stop)
                 self.close()
-                first = next(index for index in pending if index not in answers)
-                answers[first] = Answer.stopped(self.stopped[name], "".join(printed))
+                self.stopped[calls[index][0]] = str(stop)
+                answers[index] = Answer.stopped(str(stop), "".join(printed))
+            else:
+                self._watch(closely=False)
         return [
             answers.get(index) or Answer.stopped(self.stopped[name])
             for index, (name, _) in enumerate(calls)
         ]
+
+    def _watch(self, closely: bool) -> None:
+        if self.process and (excess := self.process.excess(closely)):
+            raise Excess(excess)
 
     def _reply(self, name: str, printed: list[str]) -> Reply:
         limit = self._allowance(name, self.limits.cpu_seconds)
@@ -171,8 +195,7 @@ class Session:
                 self.tick += elapsed
                 # A long gap is the judge's own, or a suspended machine's.
                 self.seconds[account] += self.process.charge(min(elapsed, 2 * TICK))
-                if excess := self.process.excess():
-                    raise Stop(excess)
+                self._watch(closely=True)
                 if self.seconds[account] > limit:
                     raise Stop("timeout")
         data = bytes(self.buffer[:size])

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import random
 import sys
 import tempfile
 import threading
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec import Raw
 
 from autograder.course.catalogue import Function
@@ -56,6 +58,8 @@ def answer(function: Function, packed: bytes) -> Answer:
         stack.enter_context(LOCK)
         stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
+        random.seed(0)  # the same in every judge process
+        np.random.seed(0)
         needs_files = b"TextFile" in packed
         folder = stack.enter_context(tempfile.TemporaryDirectory()) if needs_files else ""
         return Answer(call(function, Raw(packed), Path(folder), {}))

@@ -103,11 +103,13 @@ class Fork:
         used, self.cpu = status.cpu - self.cpu, status.cpu
         return max(used, elapsed if status.asleep else elapsed / BACKSTOP)
 
-    def excess(self) -> str | None:
+    def excess(self, closely: bool) -> str | None:
         if usage.status(self.pid).threads > usage.MAX_THREADS:
             return "threads"
         limit = self.keeper.setup.scratch_mb * 2**20
-        return "disk" if usage.fills(self.pid, self.keeper.scratch, limit) else None
+        scratch = self.keeper.scratch
+        taken = usage.in_folder(scratch) + (usage.deleted(self.pid, scratch) if closely else 0)
+        return "disk" if taken > limit else None
 
     def stop(self) -> None:
         self.keeper.connection.send(b"-")

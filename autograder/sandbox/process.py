@@ -31,8 +31,8 @@ class Process(Protocol):
     def charge(self, elapsed: float) -> float:
         """How much of the last `elapsed` seconds counts against the time limit."""
 
-    def excess(self) -> str | None:
-        """A resource that it has taken too much of: "disk" or "threads"."""
+    def excess(self, closely: bool) -> str | None:
+        """What it has taken too much of: "disk" or "threads". Looking closely is slow."""
 
     def stop(self) -> None: ...
 
@@ -92,7 +92,7 @@ class PlainProcess:
     def charge(self, elapsed: float) -> float:
         return elapsed / 2  # only wall time is known here, so allow for a busy laptop
 
-    def excess(self) -> None:
+    def excess(self, closely: bool) -> None:
         return None
 
     def stop(self) -> None:

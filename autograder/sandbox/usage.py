@@ -1,6 +1,7 @@
 """What a running worker has taken, read from outside it."""
 
 import contextlib
+import math
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -21,8 +22,8 @@ def status(pid: int) -> Status:
     return Status(fields[0] not in b"RD", ticks / os.sysconf("SC_CLK_TCK"), int(fields[17]))
 
 
-def fills(pid: int, scratch: str, limit: float) -> bool:
-    """Whether its files pass the limit, counting deleted ones that it still holds."""
+def in_folder(scratch: str) -> float:
+    """Bytes in its files; infinite if they are too many, or are made so as not to be measured."""
     sizes: list[int] = []
     folders = [scratch]
     while folders and len(sizes) <= MAX_FILES:
@@ -34,12 +35,17 @@ def fills(pid: int, scratch: str, limit: float) -> bool:
         except FileNotFoundError:
             continue
         except OSError:
-            return True  # a folder made so as not to be measured
+            return math.inf
+    return sum(sizes) if len(sizes) <= MAX_FILES else math.inf
+
+
+def deleted(pid: int, scratch: str) -> float:
+    """Bytes in the deleted files that it still holds. One that is only mapped has no known size."""
+    total = 0
     with contextlib.suppress(OSError):  # it may have just ended
         for line in Path(f"/proc/{pid}/maps").read_bytes().splitlines():
             if line.endswith(b" (deleted)") and os.fsencode(scratch) in line:
-                return True  # a deleted file that is only mapped has no size to read
+                return math.inf
         for descriptor in Path(f"/proc/{pid}/fd").iterdir():
-            if (held := descriptor.stat()).st_nlink == 0:
-                sizes.append(held.st_size)
-    return len(sizes) > MAX_FILES or sum(sizes) > limit
+            total += held.st_size if (held := descriptor.stat()).st_nlink == 0 else 0
+    return total

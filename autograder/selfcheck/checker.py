@@ -7,7 +7,7 @@ from autograder.course.fixtures import Asked
 from autograder.course.layout import Course
 from autograder.intake.submission import read_folder
 from autograder.judge.examine import gather, missing_verdict
-from autograder.judge.marks import conclude, plain_verdict
+from autograder.judge.marks import conclude, is_unstarted, plain_verdict
 from autograder.judge.session import Session
 from autograder.judge.verdict import Verdict
 from autograder.sandbox.process import Process
@@ -16,8 +16,11 @@ from autograder.worker.protocol import Load, Prompt
 
 
 class Checked(NamedTuple):
+    name: str
+    file: str
     verdict: Verdict
-    printed: str = ""
+    printed: str
+    waits_for: "Checked | None"  # a failing function that this one calls
 
 
 class LessonChecker:
@@ -39,38 +42,40 @@ class LessonChecker:
         self.session = Session(lambda: launch(code), load, limits, debug)
         self.loaded = None if self.submission.problem else self.session.start()
         self.notes = self.submission.notes + (self.loaded.notes if self.loaded else [])
-        self.passing: dict[str, bool] = {}
+        self.checked: dict[str, Checked] = {}
+
+    @property
+    def file(self) -> str:
+        source = self.submission.modules.get(self.lesson)
+        return source.name if source else f"{self.lesson}.py"
 
     def check(self, name: str, asked: list[Asked] | None = None) -> Checked:
         exercise = self.recording.exercise(name, asked)
-        self.passing[name] = False
+        printed, cause = "", None
         if not self.loaded:
-            return Checked(plain_verdict(exercise, "missing", self.submission.problem or ""))
-        evidence = gather(self.session, self.loaded, [exercise]).get(name)
-        if not evidence:
-            return Checked(missing_verdict(exercise))
-        failed = evidence.wrong or evidence.changed_input
-        blame = self._blame(name, evidence.defined.uses) if failed else ""
-        verdict = conclude(evidence, self.submission.modules, blame)
-        self.passing[name] = verdict.outcome == "passed"
-        return Checked(verdict, "".join(answer.printed for answer in evidence.answers.values()))
+            verdict = plain_verdict(exercise, "missing", self.submission.problem or "")
+        elif evidence := gather(self.session, self.loaded, [exercise]).get(name):
+            printed = "".join(answer.printed for answer in evidence.answers.values())
+            if (evidence.wrong or evidence.changed_input) and not is_unstarted(evidence):
+                cause = self._failing_dependency(name, evidence.defined.uses)
+            blame = (
+                f"It needs {cause.name}, which does not pass yet: fix that first." if cause else ""
+            )
+            verdict = conclude(evidence, self.submission.modules, blame)
+        else:
+            verdict = missing_verdict(exercise)
+        self.checked[name] = Checked(name, self.file, verdict, printed, cause)
+        return self.checked[name]
 
-    def _passes(self, name: str) -> bool:
-        if name not in self.passing:
-            self.check(name)
-        return self.passing[name]
-
-    def _blame(self, name: str, uses: list[str]) -> str:
+    def _failing_dependency(self, name: str, uses: list[str]) -> Checked | None:
         own = self.recording.taught[self.lesson]
         for lesson, names in self.recording.taught.items():
-            is_own = lesson == self.lesson
-            earlier = own[: own.index(name)] if is_own else [n for n in names if n not in own]
-            for used in (used for used in earlier if used in uses):
-                if lesson not in self.submission.modules:
-                    continue
-                if self.course.recording(lesson).exists() and not self.sibling(lesson)._passes(
-                    used
-                ):
-                    where = "" if is_own else f" from {lesson}"
-                    return f"It calls {used}{where}, which does not pass yet: fix that first."
-        return ""
+            if lesson in self.submission.modules and self.course.recording(lesson).exists():
+                is_own = lesson == self.lesson
+                earlier = own[: own.index(name)] if is_own else [n for n in names if n not in own]
+                for used in (used for used in earlier if used in uses):
+                    checker = self.sibling(lesson)
+                    checked = checker.checked.get(used) or checker.check(used)
+                    if checked.verdict.outcome != "passed":
+                        return checked.waits_for or checked
+        return None

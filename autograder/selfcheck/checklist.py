@@ -1,22 +1,21 @@
 """What `pytest assignments` prints: the failures, a checklist, and what to do next."""
 
+import shutil
 import textwrap
 from typing import Any
 
 from autograder.judge.display import first_lines
-from autograder.selfcheck.checker import Checked
+from autograder.selfcheck.checker import Checked, LessonChecker
 
-Lessons = dict[str, list[tuple[str, Checked]]]
+Lessons = list[tuple[LessonChecker, list[Checked]]]
 PRINTED_LINES = 6
 _LABELS = {"passed": "passed", "not_started": "not started", "missing": "missing"}
-_COLOURS = {"passed": "green", "not started": "yellow"}
+_COLOURS = {"passed": "green", "not started": "yellow", "waiting": "yellow"}
 
 
-def write_checklist(
-    terminal: Any, lessons: Lessons, notes: dict[str, list[str]], complete: dict[str, bool]
-) -> None:
-    width = min(100, terminal._screen_width)
-    for name, (verdict, printed) in (row for rows in lessons.values() for row in rows):
+def write_checklist(terminal: Any, lessons: Lessons) -> None:
+    width = min(100, shutil.get_terminal_size().columns)
+    for name, _, verdict, printed, _ in (row for _, rows in lessons for row in rows):
         if verdict.outcome not in ("passed", "not_started"):
             terminal.line("")
             terminal.write_sep("-", name, red=True)
@@ -27,33 +26,34 @@ def write_checklist(
             terminal.line(f"\n{name} printed:")
             terminal.line(textwrap.indent(first_lines(printed, PRINTED_LINES), "    "))
 
-    for position, (lesson, rows) in enumerate(lessons.items()):
-        terminal.line(f"\n{lesson}", bold=True)
-        if position and len(rows) > 1 and all(c.verdict.outcome == "not_started" for _, c in rows):
-            rows = [(f"all {len(rows)} exercises", rows[0][1])]
-        for name, checked in rows:
-            label = _LABELS.get(checked.verdict.outcome, "wrong")
+    for position, (checker, rows) in enumerate(lessons):
+        terminal.line(f"\n{checker.lesson}", bold=True)
+        if position and len(rows) > 1 and all(r.verdict.outcome == "not_started" for r in rows):
+            rows = [rows[0]._replace(name=f"all {len(rows)} exercises")]
+        for row in rows:
+            label = "waiting" if row.waits_for else _LABELS.get(row.verdict.outcome, "wrong")
             terminal.write(f"  {label:<12}", **{_COLOURS.get(label, "red"): True})
-            terminal.line(name)
-        for note in notes[lesson]:
+            terminal.line(row.name)
+        for note in checker.notes:
             terminal.line(textwrap.fill(f"  Note: {note}", width, subsequent_indent="  "))
-    terminal.line(f"\nNext: {_next_step(lessons, complete)}\n", bold=True)
+    terminal.line(f"\nNext: {_next_step(lessons)}\n", bold=True)
 
 
-def _next_step(lessons: Lessons, complete: dict[str, bool]) -> str:
-    def hand_in(lesson: str) -> str:
-        return f"hand in with: autograder package {lesson} --student YOUR_ID"
-
-    finished = None
-    for lesson, rows in lessons.items():
-        for name, (verdict, _) in rows:
-            if verdict.outcome != "passed":
-                verb = "write" if verdict.outcome in ("not_started", "missing") else "fix"
-                step = (
-                    f"{verb} {name} in assignments/{lesson}.py, then: pytest assignments -k {name}"
-                )
-                return f"{hand_in(finished)}\nThen: {step}" if finished else step
-        if not complete[lesson]:
-            return f"check the whole lesson with: pytest assignments -k {lesson}"
-        finished = lesson
-    return f"run python assignments/{finished}.py, then {hand_in(str(finished))}"
+def _next_step(lessons: Lessons) -> str:
+    finished = ""
+    for checker, rows in lessons:
+        if failed := next((row for row in rows if row.verdict.outcome != "passed"), None):
+            name, file, verdict, *_ = failed.waits_for or failed
+            verb = "write" if verdict.outcome in ("not_started", "missing") else "fix"
+            step = f"{verb} {name} in assignments/{file}, then: pytest assignments -k {name}"
+            return f"{finished}\nThen: {step}" if finished else step
+        if len(checker.checked) < len(checker.recording.exercises):
+            return f"check the whole lesson with: pytest assignments -k {checker.lesson}"
+        is_notebook = checker.file.endswith(".ipynb")
+        story = (
+            "the notebook's %story cell" if is_notebook else f"python assignments/{checker.file}"
+        )
+        finished = (
+            f"run {story}, and hand in with: autograder package {checker.lesson} --student YOUR_ID"
+        )
+    return finished

@@ -75,7 +75,8 @@ class Kernel:
                 sessions.callback(made.session.close)
                 return made
 
-            verdict, printed = checker(self.lesson).check(name, self.asked.get(name))
+            checked = checker(self.lesson).check(name, self.asked.get(name))
+        verdict, printed = checked.verdict, checked.printed
         if verdict.outcome == "passed":
             print(f"{name}: passed")
             if printed.strip():

@@ -18,6 +18,8 @@ from autograder.selfcheck.recording import Recording
 def destination(lesson: str, student: str, out: Path | None) -> Path:
     if not re.fullmatch(r"\w[\w.@+-]{0,63}", student):
         raise Unusable(f"{student!r} is not a student id: use letters, digits and . @ + - _ only.")
+    if student in ("ID", "YOUR_ID"):
+        raise Unusable(f"Put your own student id in place of {student}.")
     name = f"{lesson}-{student}.zip"
     path = (out / name if out.is_dir() else out) if out else Path(name)
     if path.exists() and not _is_earlier_package(path, lesson, student):

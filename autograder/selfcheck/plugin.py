@@ -24,7 +24,11 @@ def install(config: pytest.Config, conftest: str) -> None:
     except Unusable as error:
         raise pytest.UsageError(str(error)) from None
     # `pytest assignments/<lesson>.py` means that lesson's checks.
-    checks = {course.stub(name): str(course.checks(name)) for name in course.config.lessons}
+    checks = {
+        course.stub(name).with_suffix(suffix): str(course.checks(name))
+        for name in course.config.lessons
+        for suffix in (".py", ".ipynb")
+    }
     config.args = [checks.get(Path(word).resolve(), word) for word in config.args]
     config.pluginmanager.register(SelfCheck(course), "selfcheck")
 
@@ -33,7 +37,7 @@ class SelfCheck:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.checkers: dict[str, LessonChecker] = {}
-        self.checked: dict[str, list[tuple[str, Checked]]] = {}
+        self.checked: dict[str, list[Checked]] = {}
         self.spare: Process | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -91,7 +95,7 @@ class SelfCheck:
             checked = self._checker(lesson).check(name, item.stash.get(ASKED, []))
         except Unusable as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
-        self.checked.setdefault(lesson, []).append((name, checked))
+        self.checked.setdefault(lesson, []).append(checked)
         if self.config.option.capture == "no":
             print(checked.printed, end="")
         if checked.verdict.outcome != "passed":
@@ -108,13 +112,11 @@ class SelfCheck:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from autograder.selfcheck.checklist import write_checklist
 
-        notes = {lesson: checker.notes for lesson, checker in self.checkers.items()}
-        complete = {
-            lesson: len(checker.passing) == len(checker.recording.exercises)
-            for lesson, checker in self.checkers.items()
-        }
         if self.checked:
-            write_checklist(terminalreporter, self.checked, notes, complete)
+            lessons = [(self.checkers[lesson], rows) for lesson, rows in self.checked.items()]
+            write_checklist(terminalreporter, lessons)
+        elif "deselected" in terminalreporter.stats and not self.config.option.collectonly:
+            terminalreporter.line("No check matches. After -k, name a function or a lesson.")
 
     def pytest_unconfigure(self) -> None:
         for checker in self.checkers.values():

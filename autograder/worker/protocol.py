@@ -12,6 +12,7 @@ HEADER = struct.Struct("<4sI")
 MAGIC = b"\xa7lab"  # lets the judge refuse stray bytes at once
 
 Place = tuple[str, int]  # a module of the submission and a line in it
+Flaw = Literal["leftover_raise", "line_outside_function"]
 Action = Literal[
     "read private files",
     "write outside its folder",
@@ -57,12 +58,15 @@ class Defined(Struct):
     uses: list[str] = []  # the exercises that it calls, however indirectly
     globals: list[str] = []  # the module's data that it reads
     unread: list[int] = []  # positions of the parameters that it never uses
+    flaw: Flaw | None = None  # seen in its text
+    flaw_place: Place | None = None
     broken: Raised | None = None
 
 
 class Loaded(Struct, tag=True):
     functions: dict[str, Defined]
     notes: list[str]
+    absent: list[str] = []  # libraries that it could not import
 
 
 class Reply(Struct, tag=True, omit_defaults=True):

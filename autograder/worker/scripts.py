@@ -36,9 +36,23 @@ def is_main_guard(node: ast.stmt) -> bool:
     return False
 
 
-def is_script(node: ast.stmt) -> bool:
+def is_todo(node: ast.stmt) -> bool:
+    match node:
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == "NotImplementedError"
+    return False
+
+
+def is_filler(node: ast.stmt) -> bool:
     match node:
         case ast.Expr(ast.Constant()) | ast.Pass() | ast.AnnAssign(value=None):
+            return True
+    return False
+
+
+def is_script(node: ast.stmt) -> bool:
+    match node:
+        case _ if is_filler(node):
             return False
         case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), value=value):
             return not isinstance(value, ast.Constant | ast.Lambda)
@@ -50,7 +64,7 @@ def is_script(node: ast.stmt) -> bool:
 def is_needed(script: list[Statement], definitions: list[Statement], wanted: set[str]) -> bool:
     """Whether running the script could change what one of the `wanted` names means."""
     mentioned = set().union(*(names_in(statement.code) for statement in script))
-    changed = set(_assigned(statement.node for statement in script))
+    changed = set(assigned(statement.node for statement in script))
     for node, code in definitions:
         if isinstance(node, ast.ClassDef) and node.name in mentioned:
             changed.add(node.name)
@@ -59,7 +73,7 @@ def is_needed(script: list[Statement], definitions: list[Statement], wanted: set
     return bool(changed & wanted or mentioned & _FAR_REACHING)
 
 
-def _assigned(statements: Iterable[ast.stmt]) -> Iterator[str]:
+def assigned(statements: Iterable[ast.stmt]) -> Iterator[str]:
     for statement in statements:
         for node in ast.walk(statement):
             if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias):

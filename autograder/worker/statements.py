@@ -4,12 +4,14 @@ import __future__
 
 import ast
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import NamedTuple
 
 from autograder.worker.source import Source
 
+POSTPONED_ANNOTATIONS = __future__.annotations.compiler_flag
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _MAX_JOINED = 200  # unindented lines inside one string or bracket
@@ -34,25 +36,34 @@ def split(source: Source) -> Iterator[Statement | Broken]:
             yield node
             continue
         try:
-            code = compile(ast.Module([node], []), source.name, "exec", flags, dont_inherit=True)
+            for statement in compiled([node], source.name, flags):
+                flags |= statement.code.co_flags & POSTPONED_ANNOTATIONS
+                yield statement
         except _UNPARSABLE as error:
             yield _broken(error, node.lineno, getattr(node, "name", None))
-        else:
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            yield Statement(node, code)
+
+
+def compiled(nodes: Iterable[ast.stmt], file: str, flags: int = 0) -> Iterator[Statement]:
+    """`import a, b` becomes two statements, so that one absent library does not lose the other."""
+    for node in nodes:
+        names = node.names if isinstance(node, ast.Import) else []
+        singles: list[ast.stmt] = [ast.copy_location(ast.Import([name]), node) for name in names]
+        for each in singles or [node]:
+            module = ast.Module([each], [])
+            yield Statement(each, compile(module, file, "exec", flags, dont_inherit=True))
 
 
 def _parse(source: Source) -> Iterator[ast.stmt | Broken]:
     try:
         yield from ast.parse(source.text).body
     except _UNPARSABLE:
-        yield from _parse_in_pieces(source)
+        # Code pasted from a page comes with no-break spaces, or indented as a whole.
+        text = textwrap.dedent(source.text.replace("\xa0", " "))
+        yield from _parse_in_pieces(text.split("\n"), {first - 1 for first, _ in source.cells})
 
 
-def _parse_in_pieces(source: Source) -> Iterator[ast.stmt | Broken]:
+def _parse_in_pieces(lines: list[str], cells: set[int]) -> Iterator[ast.stmt | Broken]:
     """Use Python's own parser on each unindented block: it knows all of this version's syntax."""
-    lines = source.text.split("\n")
-    cells = {first - 1 for first, _ in source.cells}
     starts = [
         number
         for number, line in enumerate(lines)
@@ -77,7 +88,7 @@ def _parse_in_pieces(source: Source) -> Iterator[ast.stmt | Broken]:
                 errors = []
             break
         if errors:
-            name = re.search(r"^\s*def\s+(\w+)", "\n".join(lines[first : starts[piece + 1]]), re.M)
+            name = re.search(r"^def\s+(\w+)", "\n".join(lines[first : starts[piece + 1]]), re.M)
             broken = _broken(errors[0], 1, name and name[1])
             yield broken._replace(line=first + broken.line)
         piece += 1

@@ -1,6 +1,7 @@
 """The closed set of values that may cross between judge and worker. Nothing is pickled."""
 
 import collections
+import math
 import numbers
 import sys
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from autograder.text import printable
 from autograder.worker.figures import Figure
 
 MAX_DEPTH = 16
+MAX_EXTENT = 2**24  # for arrays with no items, whose size the reply's own limit does not bound
 
 
 class Array(Struct, tag=True):
@@ -100,6 +102,10 @@ def unpack(packed: Packed, depth: int = 0) -> Any:
     if depth > MAX_DEPTH:
         raise ValueError("nested too deeply")
     if isinstance(packed, Array):
+        if math.prod(length or 1 for length in packed.shape[:MAX_DEPTH]) > MAX_EXTENT or (
+            len(packed.shape) > MAX_DEPTH
+        ):
+            raise ValueError("an absurd shape")
         return np.frombuffer(packed.data, packed.dtype).reshape(packed.shape).copy()
     if isinstance(packed, Items):
         items = [unpack(item, depth + 1) for item in packed.values]

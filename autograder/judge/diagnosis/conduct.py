@@ -7,6 +7,20 @@ from autograder.judge.diagnosis.misses import Diagnosis, input_shape
 from autograder.judge.evidence import Evidence
 from autograder.text import shorten
 
+_FLAWS = {
+    "leftover_raise": "The stub's `raise NotImplementedError` is still there, and stops your "
+    "function. Delete that line.",
+    "line_outside_function": "A line that is not indented ends your function early, so it never "
+    "reaches its return. Indent the whole body.",
+}
+
+
+def flaw_in_text(evidence: Evidence) -> Diagnosis | None:
+    flaw = evidence.defined.flaw
+    if flaw and all(answer.value is None for answer in evidence.answers.values()):
+        return Diagnosis(flaw, _FLAWS[flaw])
+    return None
+
 
 def undefined_global(evidence: Evidence) -> Diagnosis | None:
     errors = [evidence.answers[call].raised for call in evidence.wrong]
@@ -16,7 +30,7 @@ def undefined_global(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(
         "undefined_global",
         "Your function uses a name that is not defined. It can rely only on its arguments, "
-        "its own variables and the file's imports: check the spelling too.",
+        "its own variables and the file's imports: check the spelling, and that no import is gone.",
         f"The name is {name[1]}." if name else "",
     )
 

@@ -42,8 +42,12 @@ MEANINGS = {
         r"'(builtin_function_or_method|method)'",
         "A method is named but not called: its round brackets are missing.",
     ),
+    "raise_for_return": (
+        r"exceptions must derive from",
+        "You wrote raise, which reports an error. A result is handed back with return.",
+    ),
     "value_called": (
-        r"object is not callable",
+        r"(int|float|ndarray|list|tuple|Series|DataFrame)\d*' object is not callable",
         "Round brackets after a value call it. Look for a missing *, or for ( ) in place of [ ].",
     ),
     "unpacked_wrongly": (
@@ -80,8 +84,8 @@ MEANINGS = {
     ),
     "wrong_arguments": (
         r"multiple values for|positional arguments?|unexpected keyword|as a data type",
-        "A function is given arguments that it does not take. Check their number and order; "
-        "shapes, and arrays to join, go in one tuple.",
+        "A function is given arguments that it does not take. Check its name, and their "
+        "number and order. In NumPy, a shape or the arrays to join go in one tuple.",
     ),
     "no_such_attribute": (
         r"^AttributeError",

@@ -12,7 +12,7 @@ from autograder.worker.values import Table, unpack
 def no_return(evidence: Evidence) -> Diagnosis | None:
     if all(answer.value is None and not answer.raised for answer in evidence.answers.values()):
         return Diagnosis(
-            "no_return", "Your function returns None. Printing is not enough: it needs a return."
+            "no_return", "Your function returns None. It must hand back its result with return."
         )
     return None
 

@@ -11,6 +11,7 @@ from autograder.judge.evidence import Evidence
 
 # The first that fits is given, so causes come before symptoms.
 PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
+    conduct.flaw_in_text,
     form.no_return,
     conduct.undefined_global,
     form.wrong_count,
