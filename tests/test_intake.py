@@ -25,8 +25,10 @@ from autograder.text import decode
 
 LESSON = "lesson_two"
 EXERCISES = {"lesson_one": ["mean"], LESSON: ["cost", "step"]}
+FUNCTIONS = EXERCISES[LESSON]
+STEP = "def step(x):\n    return x + 1\n"
 COST = "def cost(x):\n    return x\n"
-DONE = COST + "\n\ndef step(x):\n    return x + 1\n"
+DONE = f"{COST}\n\n{STEP}"
 BODY = """(x: tuple[int, ...] = ()) -> int:
     '''Return: x.'''
     # TODO
@@ -137,9 +139,63 @@ def test_a_class_is_told_from_one_submission(tmp_path, files, path, students):
     assert all(LESSON in read(entry).modules for entry in entries.values())
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"s1.py": DONE, "s2.py": DONE, "solution.py": "def hello():\n    return 1\n"},
+        {"lab1.py": DONE, "lab2.py": DONE},
+        {"student1/a.py": DONE, "test/a.py": DONE},
+        {"hw1.py": DONE, "s1.zip": zipped({"a.ipynb": notebook(COST)})},
+        {"s1.py": DONE, "s2.py": STUB, f"{LESSON}.py": STUB},
+        {"s1.py": "import tools\n" + DONE, "s2.py": "import tools\n" + DONE, "tools.py": ""},
+        {"s-1.py": DONE, "s-2.py": DONE},
+        {f"s ({n}).py": DONE for n in range(11)},
+        {"given_2027_01_hw.py": DONE, "family_2027_02_hw.py": DONE},
+    ],
+)
+def test_entries_that_answer_the_same_exercises_are_a_class(tmp_path, files):
+    entries, _ = find(write(tmp_path, files))
+    assert set(entries) == {name.split("/")[0].split(".")[0] for name in files}
+
+
+@pytest.mark.parametrize(
+    ("files", "flagged"),
+    [
+        ({"mywork.py": "import tools\n" + DONE, "tools.py": ""}, False),
+        ({f"{LESSON}.py": DONE, "starter.py": STUB, "data.zip": zipped({"a.csv": ""})}, False),
+        ({"mywork": DONE}, False),
+        ({f"{LESSON}.py": DONE, f"{LESSON} (2).py": DONE, f"Copy of {LESSON}-1.py": DONE}, True),
+        ({f"{LESSON}.py": DONE, f"{LESSON}_final_v2.py": DONE, "old/a.py": DONE}, True),
+        ({"mywork.py": DONE, "mywork.ipynb": notebook(DONE)}, True),
+        ({"q1.py": COST, "q2.py": "from q1 import *\n" + DONE}, True),
+        ({**HANDOUT, f"{LESSON}-s1.zip": package("s1")}, True),
+    ],
+)
+def test_one_students_folder_is_flagged_if_several_entries_hold_answers(tmp_path, files, flagged):
+    entries, _ = find(write(tmp_path / "s1", files))
+    assert {student: bool(entry.flags) for student, entry in entries.items()} == {"s1": flagged}
+
+
+@pytest.mark.parametrize(
+    "name", ["work", "a.txt", "main.pyw", "conftest.py", "a.zip", "autograder/a.py", "checks/a.py"]
+)
+def test_work_under_an_odd_name_is_found_by_its_content(tmp_path, name):
+    assert read_files(tmp_path / "a", {name: DONE}).modules[LESSON].text == DONE
+    assert graded_text(*find(tmp_path / "a" / name)[0].values()) == DONE
+    packed = {"a.tar.gz": tarred({name: DONE, "other.py": ""})}
+    assert read_files(tmp_path / "b", packed).modules[LESSON].text == DONE
+    beside = read_files(tmp_path / "a", {f"{LESSON}.py": "def cost(x):\n    return 0\n"})
+    assert (beside.modules[LESSON].text == DONE) == (name == "main.pyw")
+
+
+def test_files_that_hold_no_code_are_named(tmp_path):
+    assert "only notes.txt" in read_files(tmp_path, {"notes.txt": "Sorry"}).problem
+
+
 def test_unusable_paths(tmp_path):
     write(tmp_path, {"bad.zip": b"PK\3\4", "none.zip": zipped({}), "litter/.DS_Store": ""})
-    for name in ["missing", "bad.zip", "none.zip", "litter"]:
+    write(tmp_path, {"gradebook.csv": "Student,ID\n", "a.xlsx": zipped({"a.xml": ""})})
+    for name in ["missing", "bad.zip", "none.zip", "litter", "gradebook.csv", "a.xlsx"]:
         with pytest.raises(Unusable, match=name):
             find(tmp_path / name)
 
@@ -185,7 +241,9 @@ def test_blackboard_usernames_may_hold_underscores(tmp_path, receipt):
         ("4 March 2026 21_07", datetime(2026, 3, 4, 21, 7)),
         ("2026-03-04 21:07:55.5", datetime(2026, 3, 4, 21, 7, 55, 500000)),
         ("04.03.2026 2107", None),
-        ("4 maart 2026 2107", None),
+        ("4 maart 2026 2107", datetime(2026, 3, 4, 21, 7)),
+        ("2026-03-04 21:07:55 EST", datetime(2026, 3, 5, 2, 7, 55, tzinfo=UTC)),
+        ("2026-03-04", None),
         ("2026-13-04-21-07-55", None),
     ],
 )
@@ -261,6 +319,14 @@ def test_only_imported_modules_come_along(tmp_path):
         ({f"{LESSON}.py": DONE, "a.py": DONE + "x = 1"}, f"{LESSON}.py", True),
         ({f"{LESSON}.py": COST, "z.py": DONE}, "z.py", True),
         ({f"{LESSON}.py": "from mine import *", "mine.py": DONE}, f"{LESSON}.py", False),
+        ({"q1.py": COST, "q2.py": f"from q1 import *\n{STEP}"}, "q2.py", False),
+        (
+            {"a.py": COST, "b.py": "from a import *", "c.py": f"from b import cost\n{STEP}"},
+            "c.py",
+            False,
+        ),
+        ({"a.py": DONE, "b.py": f"from a import *\n{STEP}"}, "b.py", False),
+        ({"a.py": f"import z\n{STEP}", "b.py": "from z import *", "z.py": DONE}, "z.py", True),
         ({"a.py": DONE, "data.zip": "damaged"}, "a.py", True),
         ({"a.py": notebook(DONE)}, "a.py", False),
     ],

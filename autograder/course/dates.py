@@ -34,14 +34,18 @@ _RESPELLINGS = (
 )
 
 
-def read_date(text: str, zone: tzinfo) -> datetime:
-    """A date alone is the end of that day. The ValueError says what is wrong with `text`."""
+def read_date(text: str, zone: tzinfo | None = None) -> datetime:
+    """A date alone is the end of that day. The ValueError says what is wrong with `text`.
+
+    Given a `zone`, the text may name no other, as names such as CST stand for several.
+    """
     with suppress(ValueError):
         return datetime.combine(date.fromisoformat(text), END_OF_DAY)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
 
     from dateutil.parser import parse
+    from dateutil.tz import gettz
 
     plain = re.sub(r"[^\W\d]+", lambda word: _ENGLISH.get(word[0], word[0]), text.lower().strip())
     for pattern, replacement in _RESPELLINGS:
@@ -52,12 +56,13 @@ def read_date(text: str, zone: tzinfo) -> datetime:
 
     def reading(filler: datetime, day_first: bool) -> datetime:
         read = partial(parse, plain.upper(), default=filler, dayfirst=day_first and not year_first)
-        wall = read(ignoretz=True)
 
         def named_zone(name: str | None, offset: int | None) -> tzinfo | None:
             if offset is not None:
                 return timezone(timedelta(seconds=offset))
-            if name not in (None, wall.replace(tzinfo=zone).tzname()):
+            if name and not zone:
+                return gettz(name)
+            if name and name != read(ignoretz=True).replace(tzinfo=zone).tzname():
                 raise ValueError
             return None
 

@@ -36,14 +36,10 @@ def progress(text: str, names: Collection[str]) -> dict[str, bool]:
     return {name: begun for name, _, begun in definitions(text, names)}
 
 
-def function_names(text: str) -> set[str]:
-    return {function for function, _ in _DEFINITION.findall("\n" + text) if function}
-
-
 def imports(text: str, package: str = "") -> Iterator[str]:
     """Every dotted name that the text may import, each package before its modules."""
     for origin, listed in dict.fromkeys(_IMPORT.findall("\n" + text)):
-        names = re.findall(r"(?:^|[,(])[\s\\]*+([\w.]++)", re.sub("#.*", "", listed))
+        names = re.findall(r"(?:^|[,(])[\s\\]*+([\w.*]++)", re.sub("#.*", "", listed))
         base = origin.lstrip(".")
         if dots := len(origin) - len(base):
             base = package.rsplit(".", dots - 1)[0] + "." + base

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from autograder.errors import Unusable
 
-CODE = re.compile(r"(\.py|\.ipynb)+(\.txt|\.json)?\Z", re.I)
+CODE = re.compile(r"(\.pyw?|\.ipynb)+(\.txt|\.json)?\Z", re.I)
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)\Z", re.I)
 UNSUPPORTED = re.compile(r"\.(pdf|docx?|odt|rtf|pages|rar|7z|gz|png|jpe?g|pyc|m|r)\Z", re.I)
 MANIFEST = "submission.json"

@@ -1,10 +1,13 @@
 """The names in each learning management system's download. To add one, add a pattern."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
-from datetime import datetime, tzinfo
+from datetime import datetime
 
 from msgspec import Struct
+
+from autograder.course.dates import read_date
 
 # A pattern matches the part that the LMS writes, and leaves the student's own file name. It must
 # stop at the first place it can, so that nothing in that file name is read as an id.
@@ -24,7 +27,6 @@ FORMATS = {
         r" - (?P<time>(?:(?! - ).)*\b20\d\d\b(?:(?! - ).)+)(?: - |\Z)"
     ),
 }
-_PLAIN_DATE = re.compile(r"(?i)(\d{4}-\d\d-\d\d|([a-z]{3,} \d\d?|\d\d? [a-z]{3,}),? \d{4}).*:")
 _MAX_NAME = 255  # no file system allows more, and it bounds the patterns' backtracking
 
 
@@ -67,26 +69,19 @@ def recognise(filenames: Collection[str]) -> tuple[str, dict[str, Upload]]:
         system: {name: upload for name in filenames if (upload := parse(system, name))}
         for system in FORMATS
     }
+    # Ordinary names such as `given_2027_01_hw.py` fit Canvas's pattern, but share an "id".
+    canvas = readings["Canvas"]
+    people = Counter(student for student, _ in {(u.student, u.name) for u in canvas.values()})
+    readings["Canvas"] = {name: u for name, u in canvas.items() if people[u.student] == 1}
     system = max(readings, key=fit)
     return system, readings[system]
 
 
 def read_time(text: str) -> datetime | None:
     """None unless the text gives a date, in an order that is beyond doubt, and a time of day."""
-    from dateutil import parser, tz
-
-    def zone(name: str | None, offset: int | None) -> tzinfo | None:
-        if offset is not None:
-            return tz.tzoffset(name, offset)
-        return tz.gettz(name) if name else None
-
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-", r"\1 \2:\3:", text.strip()[:80])
     text = re.sub(r"(?i)\s(\d\d?)[_.]?(\d\d)(?=(\s?[AP]M)?\Z)", r" \1:\2", text)
-    if not _PLAIN_DATE.match(text):
-        return None
     try:
-        time = parser.parse(text, tzinfos=zone)
-        time.utcoffset()  # raises if it is more than a day
-    except (ValueError, OverflowError):
+        return read_date(text) if ":" in text else None
+    except ValueError:
         return None
-    return time

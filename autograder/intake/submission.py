@@ -1,6 +1,7 @@
 """Which of a student's files is graded, and which modules go with it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,13 +12,14 @@ from autograder.course.config import Limits
 from autograder.intake.code import MAX_PACKAGE_DEPTH, imports, progress
 from autograder.intake.files import list_folder, stem
 from autograder.intake.layouts import Entry
-from autograder.intake.unpack import Refused, Unpacker, label
+from autograder.intake.unpack import Refused, Unpacker, label, unpack
 from autograder.text import shorten
 from autograder.worker.source import Source
 
 _LIBRARIES = {"numpy", "pandas", "matplotlib", "pytest"}  # a student's file never stands in
 _COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)|-[0-9a-f-]{36})\Z")  # added by Canvas or a browser
 _MAX_LISTED = 5
+_MAX_HELPERS = 50
 
 
 class Submission(Struct):
@@ -32,8 +34,8 @@ def read_submission(
 ) -> Submission:
     """Never raises for any content. The entry's own flags are not repeated."""
     try:
-        unpacked = Unpacker(limits, entry.files)
-        sources = unpacked.sources({name for names in exercises.values() for name in names})
+        taught = [name for names in exercises.values() for name in names]
+        unpacked, sources = unpack(entry.files, limits, exercises[lesson], taught)
     except Refused as refusal:
         return Submission(problem=str(refusal))
     submission = Submission(notes=unpacked.skipped[:_MAX_LISTED])
@@ -46,6 +48,9 @@ def read_submission(
         problem = _why_nothing(unpacked, sources, exercises[lesson])
         return Submission(flags=submission.flags, problem=problem)
     graded, *others = ranked
+    if unpacked.by_content:
+        found = f"The answers were found in {shorten(graded, 80)}. Hand in {lesson}.py next time."
+        submission.notes.append(found)
     submission.flags += submission.notes
     submission.modules = _modules(sources, graded, lesson, exercises)
     words = sources[graded].text.split() if others else []
@@ -84,18 +89,32 @@ def _module_name(path: str) -> str:
 
 def _candidates(sources: dict[str, Source], lesson: str, functions: list[str]) -> list[str]:
     """The files that define any of a lesson's functions, the one to grade first."""
-    defined = {path: progress(source.text, functions) for path, source in sources.items()}
-    by_module = {_module_name(path): found for path, found in defined.items()}
+    own = {path: progress(source.text, functions) for path, source in sources.items()}
+    helpers = {_module_name(path): path for path in sources if _module_name(path) != lesson}
+    wanted: dict[str, dict[str, set[str]]] = {path: defaultdict(set) for path in sources}
+    for path, source in sources.items():
+        for dotted in imports(source.text) if len(sources) > 1 else ():
+            *modules, name = dotted.split(".")
+            if modules and modules[-1] in helpers:
+                wanted[path][helpers[modules[-1]]].update(functions if name == "*" else [name])
+
+    def borrowed(path: str, seen: set[str]) -> dict[str, bool]:
+        """The exercises that a file takes from the student's other files with `from`."""
+        found: dict[str, bool] = {}
+        seen.add(path)
+        for helper, names in wanted[path].items():
+            if helper not in seen and len(seen) < _MAX_HELPERS:
+                offered = borrowed(helper, seen) | own[helper]
+                found |= {name: begun for name, begun in offered.items() if name in names}
+        return found
+
     ranks = {}
     for path, source in sources.items():
-        found = defined[path]
         name = stem(label(path)).lower()
-        if name == lesson and len(found) < len(functions):  # it may import the rest from helpers
-            for module in imports(source.text):
-                found = by_module.get(module.rpartition(".")[2], {}) | found
-        if found:
+        taken = borrowed(path, set()) if own[path] or name == lesson else {}
+        if found := taken | own[path]:
             named = (name != lesson, not name.startswith(lesson))
-            place = (bool(source.cells), path.count("/"), path)
+            place = (not taken, bool(source.cells), path.count("/"), path)
             ranks[path] = (-sum(found.values()), named, -len(found), place)
     return sorted(ranks, key=ranks.__getitem__)
 
@@ -154,5 +173,6 @@ def _why_nothing(unpacked: Unpacker, sources: dict[str, Source], functions: list
         return f"What was handed in is empty: there is no code in {looked_in}."
     if sources:
         return f"No file defines any of {', '.join(functions)}. Looked in {looked_in}."
-    found = _list(unpacked.unsupported) or "No Python file or notebook was handed in"
+    only = f", only {_list(unpacked.others)}" if unpacked.others else ""
+    found = _list(unpacked.unsupported) or f"No Python file or notebook was handed in{only}"
     return f"{found}. Hand in a .py file, a notebook, or a zip that holds one."

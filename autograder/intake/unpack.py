@@ -16,6 +16,7 @@ import msgspec
 from autograder.course.config import Limits
 from autograder.errors import Unusable
 from autograder.intake import files
+from autograder.intake.code import progress
 from autograder.intake.files import ARCHIVE, CODE, MANIFEST, UNSUPPORTED, File
 from autograder.intake.notebooks import check_length, read_notebook
 from autograder.text import decode, shorten
@@ -56,11 +57,13 @@ class _Watched:
 
 
 class Unpacker:
-    def __init__(self, limits: Limits, handed_in: list[File]) -> None:
+    def __init__(self, limits: Limits, handed_in: list[File], by_content: bool = False) -> None:
         self.limits = limits
+        self.by_content = by_content  # look for code under any name, in any folder
         self.contents: dict[str, bytes] = {}
         self.skipped: list[str] = []  # a sentence for each file that may have held the work
         self.unsupported: list[str] = []
+        self.others: list[str] = []
         self.bytes_left = int(limits.unpacked_mb * MB)
         self.members_left = MAX_MEMBERS
         self.deadline = time.thread_time() + MAX_CPU_SECONDS
@@ -70,7 +73,7 @@ class Unpacker:
     def sources(self, functions: Collection[str]) -> dict[str, Source]:
         sources, length = {}, 0
         for name, data in self.contents.items():
-            if CODE.search(name):
+            if label(name) != MANIFEST:
                 with self._skipping_on_error(name):
                     sources[name] = _source(name, data, functions, self.limits.source_mb * MB)
                     length += len(sources[name].text)
@@ -92,12 +95,13 @@ class Unpacker:
             raise Refused(f"The archive holds a link, {label(name)}. Hand in ordinary files.")
         if _ESCAPES.search(name):
             raise Refused(f"The archive holds a path that leads out of it, {shorten(name, 80)}.")
-        if file.kind == "folder" or _NOT_ANSWERS.search(name):
+        if file.kind == "folder" or (_NOT_ANSWERS.search(name) and not self.by_content):
             return
         with self._skipping_on_error(name):
             if file.kind == "link":
                 raise Unusable("is a link, or not a readable file or folder, so it was not opened")
-            if CODE.search(name) or label(name) == MANIFEST:
+            is_named = CODE.search(name) or label(name) == MANIFEST
+            if is_named or (self.by_content and _looks_like_code(name, open_file)):
                 with open_file() as stream:
                     self._keep(name, self._read_all(stream, name, self.limits.source_mb * MB))
             elif ARCHIVE.search(name):
@@ -107,6 +111,8 @@ class Unpacker:
                     self._add_archive(name, archive, depth + 1)
             elif kind := UNSUPPORTED.search(name):
                 self.unsupported.append(f"{label(name)} is a {kind[1].upper()} file")
+            else:
+                self.others.append(label(name))
 
     def _keep(self, name: str, data: bytes) -> None:
         while name in self.contents:  # an archive or an LMS can hold one name twice
@@ -198,6 +204,27 @@ class Unpacker:
                 info = infos[file.member or 0]
                 size = info.size if file.kind == "file" else 0
                 yield file, size, cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
+
+
+def unpack(
+    handed_in: list[File], limits: Limits, functions: Collection[str], earlier: Collection[str] = ()
+) -> tuple[Unpacker, dict[str, Source]]:
+    """The files named as code. If none defines one of `functions`, all that look like code."""
+    unpacked = Unpacker(limits, handed_in)
+    sources = unpacked.sources({*functions, *earlier})
+    if not any(progress(source.text, functions) for source in sources.values()):
+        with suppress(Refused):
+            widely = Unpacker(limits, handed_in, by_content=True)
+            return widely, widely.sources({*functions, *earlier})
+    return unpacked, sources
+
+
+def _looks_like_code(name: str, open_file: Callable[[], IO[bytes]]) -> bool:
+    if UNSUPPORTED.search(name):
+        return False
+    with open_file() as stream:
+        head = stream.read(_BLOCK)
+    return b"\0\0" not in head and b"def " in head.replace(b"\0", b"")  # UTF-16 has single zeros
 
 
 def _source(name: str, data: bytes, functions: Collection[str], limit: float) -> Source:
