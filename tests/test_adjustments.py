@@ -49,6 +49,8 @@ def test_every_way_of_saving_reads_the_same(read, text, encoding):
     ("text", "message"),
     [
         (CLEAN + "studnet02,,1", "row 4: no student 'studnet02'.*Did you mean student02"),
+        (CLEAN + "008,,1", "row 4: no student '008' handed in. If .* in the LMS"),
+        (CLEAN + "student03,,1", "row 4: no student 'student03' handed in. If "),
         (CLEAN + "\n007,cots,1", "row 5: there is no exercise 'cots'. Did you mean cost"),
         (CLEAN + "007,fit,5.5", "row 4: the score of fit must be from 0 to 5"),
         (CLEAN + "007,,-1", "row 4: the final score must be from 0 to 10"),

@@ -58,6 +58,7 @@ def test_a_file_saved_on_windows_reads_the_same(read, encoding):
         ("[late]\npercent_per_day = 150", r"\[late\] percent_per_day: Expected a number <= 100"),
         ("[limits]\ncpu_seconds = 0", "cpu_seconds: Expected a number > 0"),
         ("[limits]\nmemory_mb = nan", "memory_mb"),
+        ('timezone = "UTC"', "belongs at the top"),
         ("[limit]", "Did you mean limits"),
         ("[lessons.lab-2]", "a name that Python can import"),
         ("[lessons.class]", "a name that Python can import"),
@@ -69,7 +70,13 @@ def test_a_bad_setting_is_named(read, text, message):
         read(f"[lessons.lab]\n{text}\n")
 
 
-@pytest.mark.parametrize("zone", ["America/New York", "america/newyork"])
+@pytest.mark.parametrize("zone", ["America/New York", "america/newyork", "New York", "US/new york"])
 def test_a_mistyped_zone_is_offered_its_spelling(read, zone):
     with pytest.raises(Unusable, match="Did you mean America/New_York"):
         read(f'timezone = "{zone}"\n[lessons.lab]')
+
+
+@pytest.mark.parametrize("table", ["", "[late]", "[limits]", "[lessons]", "[lab]"])
+def test_a_deadline_in_the_wrong_table_is_told_its_place(read, table):
+    with pytest.raises(Unusable, match=r"due is in the wrong place.*under \[lessons.NAME\]"):
+        read(f"{table}\ndue = 2027-03-04\n[lessons.lab]")

@@ -1,8 +1,10 @@
 """The exported course, driven by the real nbgrader."""
 
 import csv
+import os
 import shutil
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -20,7 +22,8 @@ def export(course, out, *arguments, **options):
 
 
 def nbgrader(folder, *arguments):
-    return run([sys.executable, "-m", "nbgrader", *arguments], folder)
+    activated = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])}
+    return run([sys.executable, "-m", "nbgrader", *arguments], folder, env=activated)
 
 
 def scores(folder):
@@ -73,7 +76,7 @@ def test_marks_go_into_a_new_course_beside_the_users_files(course, tmp_path):
     ours = grade(course, write(tmp_path / "class", {"student01.py": solution()}), marks)
     config = "c = get_config()\nc.CourseDirectory.db_url = 'sqlite:///mine.db'\n"
     out = write(tmp_path / "nbgrader", {"nbgrader_config.py": config})
-    export(course, out, "--results", marks)
+    export(course, out, "--results", marks, env={"PATH": os.defpath})  # not activated
     nbgrader(out, "generate_assignment", LESSON)
     assert scores(out) == {"student01": ours["student01"]["max_score"]}
 

@@ -1,8 +1,10 @@
 """Both pages, in a real browser."""
 
 import shutil
+from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 from records import config, record, stored, verdict
 
 from autograder.judge.verdict import Example
@@ -23,7 +25,7 @@ CLASS = [
         flags=["Tried to open a socket"],
     ),
     record("student03", verdict(2, mistake="rare", diagnosis="Sums the errors.")),
-    record("student04", None),
+    record("student04", None, flags=["Grader fault in cost: ZeroDivisionError"]),
     *(record(f"student1{n}", verdict(1, mistake="common", diagnosis="No half.")) for n in range(5)),
 ]
 
@@ -85,6 +87,31 @@ def test_the_report_ranks_mistakes_and_lists_what_needs_a_person(page, out):
     assert page.get_by_role(
         "img", name="1 scored 0+, 5 scored 6+, 1 scored 7+, 1 scored 10"
     ).count()
+
+
+def test_groups_hold_one_text_each_and_refused_work_comes_first(page, tmp_path):
+    unused = [verdict(0, mistake="unused", diagnosis=f"Never uses {name}.") for name in "XXy"]
+    results = [record(f"s{n}", each, flags=["Late."]) for n, each in enumerate(unused)]
+    results += [CLASS[3], record("s9", 0, 0, problem="A PDF.")]
+    page.goto((stored(tmp_path, results).out / "report.html").as_uri())
+    assert page.locator("#mistakes .prose").all_inner_texts() == ["Never uses X.", "Never uses y."]
+    concerns = page.locator("#concerns .prose").all_inner_texts()
+    assert concerns == ["A PDF.", *CLASS[3].flags, "Late."]
+
+
+@pytest.mark.parametrize("total", [1, 4.5, 21, 29.5, 105, 1000])
+def test_the_histograms_labels_stay_apart(page, tmp_path, total):
+    page.set_viewport_size({"width": 340, "height": 700})
+    result = replace(record(cost=0, fit=0), max_score=total)
+    page.goto((stored(tmp_path, [result]).out / "report.html").as_uri())
+    boxes = [label.bounding_box() for label in page.locator("svg text[y='248']").all()]
+    assert min(right["x"] - left["x"] - left["width"] for left, right in pairwise(boxes)) > 1
+
+
+def test_an_explanation_keeps_its_paragraphs(page, tmp_path):
+    store = stored(tmp_path, [record(cost=verdict(0, explanation="One.\nTwo.\n\nThree."))])
+    page.goto((store.folder("student01") / "feedback.html").as_uri())
+    assert page.locator("#cost p").all_inner_texts() == ["One.", "Two.", "Three."]
 
 
 def test_the_table_sorts_filters_and_links_by_keyboard(page, out):

@@ -56,6 +56,14 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     limits: Limits = Limits()
 
 
+_HOMES: dict[type[Struct], str] = {
+    Config: "at the top of the file, above every [table]",
+    Lesson: "under [lessons.NAME]",
+    LatePolicy: "under [late]",
+    Limits: "under [limits]",
+}
+
+
 def read_config(path: Path) -> Config:
     try:
         table = tomllib.loads(_UNQUOTED_DUE.sub(r"\1'\2'", decode(path.read_bytes())))
@@ -91,8 +99,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def _convert(table: Any, kind: type[Table], heading: str) -> Table:
-    for key in table if isinstance(table, dict) else ():
+    for key, value in table.items() if isinstance(table, dict) else ():
         if key not in kind.__struct_fields__:
+            _refuse_misplaced(heading, key, value)
             raise ValueError(
                 f"{heading}{key} is not a setting. {suggest(key, kind.__struct_fields__)}"
             )
@@ -104,16 +113,29 @@ def _convert(table: Any, kind: type[Table], heading: str) -> Table:
         raise ValueError(f"{heading}{key.rstrip('`')}: {expected}") from None
 
 
+def _refuse_misplaced(heading: str, key: str, value: Any) -> None:
+    if isinstance(value, dict) and "due" in value:
+        heading, key = f"[{key}] ", "due"
+    for kind, home in _HOMES.items():
+        if key in kind.__struct_fields__:
+            raise ValueError(f"{heading}{key} is in the wrong place. It belongs {home}.")
+
+
 def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        hint = suggest(name, sorted(available_timezones()))
+        zones = sorted(available_timezones())
+        city = "/" + name.rpartition("/")[2].strip().replace(" ", "_").lower()
+        nearest = next((zone for zone in zones if zone.lower().endswith(city)), name)
+        hint = suggest(nearest, zones)
         raise ValueError(f"timezone {name!r} is not a known zone. {hint}") from None
 
 
 def _lesson(name: str, table: Any, zone: ZoneInfo) -> Lesson:
     heading = f"[lessons.{name}] "
+    if not isinstance(table, dict):
+        _refuse_misplaced("[lessons] ", name, table)
     if not name.isidentifier() or iskeyword(name):
         raise ValueError(f"{heading}must be a name that Python can import, such as my_lesson")
     if isinstance(table, dict) and "due" in table:

@@ -1,13 +1,11 @@
 """A Gradescope autograder zip, and what runs inside it."""
 
 import importlib.metadata
-import io
 import json
 import re
 import shlex
 import sys
 import tempfile
-import zipfile
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from autograder.authoring.generated import sound_exercises
-from autograder.course.folders import files_in, read_files
+from autograder.course.folders import files_in, read_files, zipped
 from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
 from autograder.grading.run import Options, Run
@@ -48,7 +46,9 @@ def export_gradescope(course: Course, lesson: str, out: Path) -> None:
         raise Unusable(f"{out} exists and is not an earlier export. Give --out a new zip's name.")
     sound_exercises(course, lesson)  # also makes the seed, if there is none yet
     own = read_files(course.root, [course.root / "course.toml", *course.marking_files(lesson)])
-    files = read_files(PACKAGE.parent, engine_files()) | read_files(TEMPLATES, files_in(TEMPLATES))
+    scripts = read_files(TEMPLATES, files_in(TEMPLATES))
+    files = read_files(PACKAGE.parent, engine_files())
+    files |= {name: data.replace(b"\r\n", b"\n") for name, data in scripts.items()}
     files |= {f"course/{name}": data for name, data in own.items()}
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
     files["not_graded.json"] = json.dumps(NOT_GRADED).encode()
@@ -59,17 +59,9 @@ def export_gradescope(course: Course, lesson: str, out: Path) -> None:
         "export MPLCONFIGDIR=$PWD/runtime/matplotlib OPENBLAS_NUM_THREADS=1\n"
     ).encode()
 
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.comment = SIGNATURE
-        for name, content in files.items():
-            member, is_script = zipfile.ZipInfo(name), (TEMPLATES / name).exists()
-            member.external_attr = (0o100700 if is_script else 0o100600) << 16
-            unix = content.replace(b"\r\n", b"\n") if is_script else content
-            archive.writestr(member, unix, zipfile.ZIP_DEFLATED)
     out.parent.mkdir(parents=True, exist_ok=True)
     out.touch(0o600)
-    out.write_bytes(data.getvalue())
+    out.write_bytes(zipped(files, lambda name: 0o700 if name in scripts else 0o600, SIGNATURE))
 
 
 def _is_export(path: Path) -> bool:

@@ -2,7 +2,9 @@
 
 import contextlib
 import importlib.util
+import os
 import re
+import sysconfig
 import textwrap
 import warnings
 from datetime import UTC
@@ -72,6 +74,8 @@ def _write_marks(out: Path, lesson: str, results: list[Result], timezone: str) -
     from sqlalchemy.exc import SAWarning
     from traitlets.config.loader import PyFileConfigLoader
 
+    # nbgrader runs `alembic` from PATH, which lacks it unless the environment is activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     with contextlib.chdir(out), warnings.catch_warnings(action="ignore", category=SAWarning):
         settings: Any = PyFileConfigLoader
         folder = CourseDirectory(config=settings(CONFIG, ".").load_config())

@@ -73,7 +73,15 @@ def _student(sheet: Sheet, row: Row, typed: str, roster: Roster, students: Colle
         case [] if not typed:
             raise sheet.error(row, "the student is blank. Fill it in or delete the row.")
         case []:
-            raise sheet.error(row, f"no student {typed!r} handed in. {suggest(typed, students)}")
+            # An id with other digits is another person, however near it is.
+            digits = re.findall(r"\d", typed)
+            alike = [student for student in students if re.findall(r"\d", student) == digits]
+            hint = "".join(f"Did you mean {s}? " for s in get_close_matches(typed, alike, n=1))
+            raise sheet.error(
+                row,
+                f"no student {typed!r} handed in. {hint}If the id is right, delete the row: enter "
+                "that mark in the LMS, or add the row again once the work arrives.",
+            )
         case several:
             raise sheet.error(row, f"{typed!r} could be {' or '.join(several)}. Write it exactly.")
 

@@ -92,17 +92,19 @@ def plot(curves: tuple[list[float], list[float]]) -> Markup:
 
 
 def histogram(scores: list[float], most: float) -> Markup:
-    """Ten equal bands, and a bar of its own for full marks."""
-    counts = Counter(min(int(round(10 * score / (most or 1), 9)), 10) for score in scores)
-    tallest, width = max(counts.values(), default=1), WIDTH / 11
+    """Up to ten bands that start at round scores, and a bar of its own for full marks."""
+    step = math.ceil(most / 10) if most >= 5 else 0.5
+    full = math.ceil(most / step)
+    counts = Counter(full if score >= round(most, 6) else int(score / step) for score in scores)
+    tallest, width = max(counts.values(), default=1), WIDTH / (full + 1)
     parts, said = [f'<path class="grid" d="M0 {BOTTOM}H{WIDTH}"/>'], []
-    for band in range(11):
+    for band in range(full + 1):
         x, height = band * width, (BOTTOM - TOP) * counts[band] / tallest
-        label = figure(most * band / 10, 1) + ("+" if band < 10 else "")
+        label = f"{band * step:g}+" if band < full else figure(most, 1)
         parts.append(_text(x + width / 2, BOTTOM + 18, label))
         if counts[band]:
             parts += [
-                f'<rect class="{"full" if band == 10 else "band"}" x="{x + 3:.0f}" rx="3" '
+                f'<rect class="{"full" if band == full else "band"}" x="{x + 3:.0f}" rx="3" '
                 f'y="{BOTTOM - height:.1f}" width="{width - 6:.0f}" height="{height:.1f}"/>',
                 _text(x + width / 2, BOTTOM - height - 5, str(counts[band])),
             ]

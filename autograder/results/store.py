@@ -1,6 +1,7 @@
 """The results folder. Every file in it is whole, or absent."""
 
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec import Struct
 
 from autograder.errors import Unusable
 from autograder.results import views
+from autograder.results.grades import grades_sheet
 from autograder.results.record import FORMAT, Result
 from autograder.text import printable
 
@@ -103,7 +105,7 @@ class Store:
         return sorted(unquote(record.parent.name) for record in records)
 
     def folder(self, student: str) -> Path:
-        return self.out / "students" / views.folder_name(student)
+        return self.out / "students" / _folder_name(student)
 
     def load(self, student: str) -> Result | None:
         path = self.folder(student) / "result.json"
@@ -137,8 +139,9 @@ class Store:
 
     def save_class(self, results: list[Result], unclaimed: list[str]) -> None:
         results = sorted(results, key=lambda result: result.student)
-        self._write(self.out / "grades.csv", views.grades_sheet(results))
-        self._write(self.out / "report.html", views.report_page(self.lesson, results, unclaimed))
+        self._write(self.out / "grades.csv", grades_sheet(results))
+        report = views.report_page(self.lesson, results, unclaimed, _link)
+        self._write(self.out / "report.html", report)
         marker = self.marker
         marker.students = [result.student for result in results]
         marker.unclaimed = [printable(line) for line in unclaimed]
@@ -160,6 +163,15 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
         if isinstance(error, OSError):
             error.filename = str(path)
         raise
+
+
+def _folder_name(student: str) -> str:
+    """The id itself, unless it would name some other place."""
+    return re.sub(r"[/\\%\0]|^\.(?=\.?$)", lambda match: f"%{ord(match[0]):02X}", student)
+
+
+def _link(student: str) -> str:
+    return f"students/{quote(_folder_name(student))}/feedback.html"
 
 
 def _read_marker(out: Path) -> Marker | None:

@@ -1,5 +1,6 @@
-"""What the class report says about the class as a whole."""
+"""What the report and the terminal say about the class as a whole."""
 
+import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -28,32 +29,34 @@ class Summary:
         self._groups: dict[tuple[str, str, str], Group] = {}
         for result in results:
             self._add(result)
-        self.concerns = self._ranked("concern")
+        self.concerns = self._ranked("refusal") + self._ranked("fault") + self._ranked("flag")
         self.mistakes = self._ranked("mistake")
         answers = self._ranked("answer")
         self.answers, self.rarer_answers = answers[:MOST_ANSWERS], len(answers[MOST_ANSWERS:])
-        middle = self.scores[(len(self.scores) - 1) // 2 : len(self.scores) // 2 + 1]
+        self.mean = statistics.fmean(self.scores) if self.scores else None
+        self.median = statistics.median(self.scores) if self.scores else None
         self.figures = {
             "Students": len(results),
-            "Mean": _mean(self.scores),
-            "Median": _mean(middle),
+            "Mean": self.mean,
+            "Median": self.median,
             "Full marks": sum(result.score == round(result.max_score, 6) for result in results),
             "Late": sum(r.days_late > 0 if r.deadline else r.marked_late for r in results),
             "To review": len({r.student for group in self.concerns for r in group.members}),
         }
 
     def _add(self, result: Result) -> None:
-        concerns = [result.problem, *result.flags]
+        if result.problem:
+            self._join(result, "refusal", result.problem)
+        for flag in dict.fromkeys(result.flags):
+            self._join(result, "fault" if flag.startswith("Grader fault") else "flag", flag)
         for name, verdict in result.exercises.items():
             self.outcomes[name][verdict.outcome] += 1
-            if verdict.score is None and result.score is None:
-                concerns.append(f"Grader fault in {name}: no score until it is fixed or adjusted.")
             if verdict.mistake:
-                self._join(result, "mistake", name, verdict.mistake, verdict)
+                self._join(
+                    result, "mistake", name, f"{verdict.mistake} {verdict.diagnosis}", verdict
+                )
             elif verdict.answer and verdict.outcome != "passed":
                 self._join(result, "answer", name, verdict.answer, verdict)
-        for concern in dict.fromkeys(filter(None, concerns)):
-            self._join(result, "concern", concern)
 
     def _join(
         self, result: Result, kind: str, label: str, which: str = "", verdict: Verdict | None = None
@@ -66,7 +69,3 @@ class Summary:
     def _ranked(self, kind: str) -> list[Group]:
         groups = (group for key, group in self._groups.items() if key[0] == kind)
         return sorted(groups, key=lambda group: -len(group.members))
-
-
-def _mean(numbers: list[float]) -> float | None:
-    return sum(numbers) / len(numbers) if numbers else None

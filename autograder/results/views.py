@@ -1,14 +1,11 @@
-"""The views of the records: feedback.html, report.html and grades.csv."""
+"""The records as people read them: feedback.html, report.html and plain text."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 from markupsafe import Markup, escape
 
@@ -67,32 +64,20 @@ def feedback_text(result: Result) -> str:
     return printable("\n\n".join(part.strip() for part in parts if part))
 
 
-def report_page(lesson: str, results: list[Result], unclaimed: list[str]) -> bytes:
+def report_page(
+    lesson: str, results: list[Result], unclaimed: list[str], link: Callable[[str], str]
+) -> bytes:
+    """`link` gives the address of a student's page."""
     title = next((result.title for result in results), "") or lesson
     page = template("report").render(
-        lesson=lesson, title=title, results=results, unclaimed=unclaimed, summary=Summary(results)
+        lesson=lesson,
+        title=title,
+        results=results,
+        unclaimed=unclaimed,
+        summary=Summary(results),
+        link=link,
     )
     return page.encode()
-
-
-def grades_sheet(results: list[Result]) -> bytes:
-    names = list(dict.fromkeys(name for result in results for name in result.exercises))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "score", "max_score", *names, "lateness", "notes", "name"])
-    for result in results:
-        scores = {name: verdict.score for name, verdict in result.exercises.items()}
-        marks = [result.score, result.max_score, *map(scores.get, names), result.days_late]
-        notes = [result.problem, *result.flags, *remarks(result), *result.notes]
-        writer.writerow(
-            [
-                _inert(result.student),
-                *(figure(mark, 6) for mark in marks),
-                _inert(" | ".join(filter(None, notes))),
-                _inert(result.name),
-            ]
-        )
-    return text.getvalue().encode()
 
 
 def remarks(result: Result) -> list[str]:
@@ -134,11 +119,6 @@ def counted(number: float, noun: str) -> str:
     return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def folder_name(student: str) -> str:
-    """The id itself, unless it would name some other place."""
-    return re.sub(r"[/\\%\0]|^\.(?=\.?$)", lambda match: f"%{ord(match[0]):02X}", student)
-
-
 @cache
 def template(name: str) -> "Template":
     """Compiled once in a process. Call it early to compile while waiting for something else."""
@@ -161,8 +141,8 @@ def template(name: str) -> "Template":
         counted=counted,
         figure=figure,
         prose=_prose,
+        paragraphs=_paragraphs,
         outcome=OUTCOMES.get,
-        link=lambda student: f"students/{quote(folder_name(student))}/feedback.html",
         listing=drawing.listing,
         plot=drawing.plot,
         histogram=drawing.histogram,
@@ -195,9 +175,9 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
-def _inert(text: str) -> str:
-    """One line that no spreadsheet takes for a formula, even one that splits at semicolons."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", re.sub("[\n\t]", " ", printable(text)))
+def _paragraphs(text: str) -> Markup:
+    lines = filter(str.strip, text.split("\n"))
+    return Markup("".join(f'<p class="prose">{_prose(line)}</p>' for line in lines))
 
 
 def _moment(moment: datetime) -> str:

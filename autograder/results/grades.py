@@ -1,0 +1,35 @@
+"""grades.csv."""
+
+import csv
+import io
+import re
+
+from autograder.results.record import Result
+from autograder.results.sheet import figure
+from autograder.results.views import remarks
+from autograder.text import printable
+
+
+def grades_sheet(results: list[Result]) -> bytes:
+    names = list(dict.fromkeys(name for result in results for name in result.exercises))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["student", "score", "max_score", *names, "lateness", "notes", "name"])
+    for result in results:
+        scores = {name: verdict.score for name, verdict in result.exercises.items()}
+        marks = [result.score, result.max_score, *map(scores.get, names), result.days_late]
+        notes = [result.problem, *result.flags, *remarks(result), *result.notes]
+        writer.writerow(
+            [
+                _inert(result.student),
+                *(figure(mark, 6) for mark in marks),
+                _inert(" | ".join(filter(None, notes))),
+                _inert(result.name),
+            ]
+        )
+    return text.getvalue().encode()
+
+
+def _inert(text: str) -> str:
+    """One line that no spreadsheet takes for a formula, even one that splits at semicolons."""
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", re.sub("[\n\t]", " ", printable(text)))
