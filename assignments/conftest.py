@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.selfcheck.plugin import install
+from autograder import install_self_check
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    install(config, __file__)
+    install_self_check(config, __file__)

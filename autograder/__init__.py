@@ -1,8 +1,33 @@
 """An autograder in which student code only ever returns values.
 
-The names here are all that a course's own files import.
+The names here are all that a course's own files import. They load on first use, so that the
+command starts without NumPy or pytest.
 """
 
-from autograder.course.catalogue import alternative, mistake
+import importlib
+from typing import TYPE_CHECKING
 
-__all__ = ["alternative", "mistake"]
+if TYPE_CHECKING:
+    from autograder.course.catalogue import alternative as alternative
+    from autograder.course.catalogue import mistake as mistake
+    from autograder.course.fixtures import Check as Check
+    from autograder.selfcheck.plugin import install_self_check as install_self_check
+    from autograder.worker.figures import Figure as Figure
+    from autograder.worker.figures import Panel as Panel
+    from autograder.worker.figures import Trace as Trace
+    from autograder.worker.values import TextFile as TextFile
+
+_HOMES = {
+    "course.catalogue": ("alternative", "mistake"),
+    "course.fixtures": ("Check",),
+    "selfcheck.plugin": ("install_self_check",),
+    "worker.figures": ("Figure", "Panel", "Trace"),
+    "worker.values": ("TextFile",),
+}
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

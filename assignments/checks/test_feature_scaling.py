@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.course.fixtures import Check
-from autograder.worker.values import TextFile
+from autograder import Check, TextFile
 from checks.views import box_plots, scatter_panels
 
 

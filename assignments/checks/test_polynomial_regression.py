@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from autograder.course.fixtures import Check
+from autograder import Check
 
 
 @pytest.mark.exercise("add_interaction")

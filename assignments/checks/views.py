@@ -7,7 +7,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from autograder.worker.figures import Figure, Panel, Trace
+from autograder import Figure, Panel, Trace
 
 SUBSCRIPT = re.compile(r"_(\d|\{\d+\})")
 POWER_OF_TEN = re.compile(r"(?:([\d.]{1,9}) ?(?:[x*\u00b7\u00d7]|\\times|\\cdot) ?)?10\^[{(]?")

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from autograder.worker.protocol import Prompt
 
 
-def install(config: pytest.Config, conftest: str) -> None:
+def install_self_check(config: pytest.Config, conftest: str) -> None:
     if config.pluginmanager.is_blocked("selfcheck"):
         return
     try:

@@ -8,8 +8,7 @@ import pytest
 from checks.views import box_plots, scatter_panels
 from numpy.random import Generator
 
-from autograder.course.fixtures import Check
-from autograder.worker.values import TextFile
+from autograder import Check, TextFile
 
 Data = tuple[np.ndarray, np.ndarray]
 

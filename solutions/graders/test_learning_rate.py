@@ -6,7 +6,7 @@ from checks.views import cost_curves
 from linear_regression import add_bias, feature_norm
 from numpy.random import Generator
 
-from autograder.course.fixtures import Check
+from autograder import Check
 
 Data = tuple[np.ndarray, np.ndarray]
 Cases = list[list[float]]

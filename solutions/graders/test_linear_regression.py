@@ -5,7 +5,7 @@ import pytest
 from linear_regression import add_bias, feature_norm
 from numpy.random import Generator
 
-from autograder.course.fixtures import Check
+from autograder import Check
 
 Data = tuple[np.ndarray, np.ndarray]
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.random import Generator
 from polynomial_regression import fit_polynomial
 
-from autograder.course.fixtures import Check
+from autograder import Check
 
 Data = tuple[np.ndarray, np.ndarray]
 
