@@ -93,7 +93,8 @@ def results(course, folder):
     files = FULL_MARKS | {name: content for name, (content, _) in REFUSED.items()}
     files[f"{LESSON}-twice.zip"] = zipped({FILE: WRONG})
     files["untouched.py"] = STUB
-    files["typo/a.ipynb"] = notebook(IMPORTS, *CELLS, "%time 1\ndef add_bias(X)\n    return X")
+    others = [cell for cell in CELLS if not cell.startswith("def add_bias")]
+    files["typo/a.ipynb"] = notebook(IMPORTS, *others, "%time 1\ndef add_bias(X)\n    return X")
     files["notes for staff.txt"] = ""
     return grade(course, write(folder / "class", files), folder / "out")
 
@@ -127,7 +128,7 @@ def test_a_stub_is_not_started(results):
 def test_a_syntax_error_is_placed_in_its_cell(results):
     exercises = results["typo"]["exercises"]
     assert exercises["add_bias"]["outcome"] == "error"
-    assert f"cell {len(CELLS) + 2}, line 2" in exercises["add_bias"]["feedback"]
+    assert f"cell {len(CELLS) + 1}, line 2" in exercises["add_bias"]["feedback"]
     assert exercises["compute_cost"]["outcome"] == "passed"
 
 
