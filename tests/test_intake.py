@@ -176,6 +176,12 @@ def test_one_students_folder_is_flagged_if_several_entries_hold_answers(tmp_path
     assert {student: bool(entry.flags) for student, entry in entries.items()} == {"s1": flagged}
 
 
+@pytest.mark.parametrize("names", [(f"s1/{LESSON}.py", "s1/attempt.py"), ("s1.py", "s1/hw.py")])
+def test_a_class_of_one_with_two_candidates_keeps_its_id(tmp_path, names):
+    entries, _ = find(write(tmp_path / "class", dict.fromkeys(names, DONE)))
+    assert {student: bool(entry.flags) for student, entry in entries.items()} == {"s1": True}
+
+
 @pytest.mark.parametrize(
     "name", ["work", "a.txt", "main.pyw", "conftest.py", "a.zip", "autograder/a.py", "checks/a.py"]
 )

@@ -1,9 +1,7 @@
 """What grading shows in the terminal."""
 
-import statistics
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import typer
 from autograder.cli.common import say
 from autograder.grading.run import Graded
 from autograder.results.record import Result
+from autograder.results.summary import Group, Summary
 from autograder.text import shorten
 
 REFRESH_SECONDS = 0.1
@@ -44,30 +43,36 @@ def _with_bar(results: Iterable[Result], total: int) -> Iterator[Result]:
 
 
 def finish(graded: Graded, out: Path) -> None:
-    results = graded.results
+    results, summary = graded.results, Summary(graded.results)
     kept = len(results) - graded.fresh
     say(f"{results[0].lesson}: {graded.fresh} graded" + f", {kept} kept from before" * bool(kept))
-    if scores := [result.score for result in results if result.score is not None]:
-        mean, median = statistics.fmean(scores), statistics.median(scores)
-        say(f"Mean {mean:.1f}, median {median:g}, out of {results[-1].max_score:g}")
+    if summary.scores:
+        say(f"Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max_score:g}")
     if graded.adjustments:
         say(f"Adjustments from {graded.adjustments}")
 
-    verdicts = [pair for result in results for pair in result.exercises.items()]
-    if mistakes := Counter((name, v.diagnosis) for name, v in verdicts if v.mistake):
+    if summary.mistakes:
         say("\nMost common mistakes")
-        for (name, diagnosis), count in mistakes.most_common(LISTED):
-            say(f"{count:>5}  {name}: {shorten(diagnosis, 200)}")
-
-    attention = [f"{r.student}: {line}" for r in results for line in [r.problem, *r.flags] if line]
-    faults = sorted({flag for r in results for flag in r.flags if flag.startswith("Grader fault")})
-    if attention := graded.unclaimed + [line for line in attention if "Grader fault" not in line]:
-        say(f"\nFor a person to look at: {len(attention)}")
-        for line in attention[:LISTED]:
-            say("  " + shorten(" ".join(line.split()), 200))
+        for group in summary.mistakes[:LISTED]:
+            assert group.verdict
+            say(f"{len(group.members):>5}  {group.label}: {_one_line(group.verdict.diagnosis)}")
+    concerns = [group for group in summary.concerns if group not in summary.faults]
+    if lines := [f"{_who(group)}: {group.label}" for group in concerns] + graded.unclaimed:
+        say("\nFor a person to look at" + f" ({LISTED} of {len(lines)})" * (len(lines) > LISTED))
+        say("\n".join(f"  {_one_line(line)}" for line in lines[:LISTED]))
     say(f"\nGrades: {out / 'grades.csv'}\nReport: {out / 'report.html'}")
-    if any(verdict.outcome == "grader_fault" for _, verdict in verdicts):
-        say(
-            "\n".join(["", *faults[:10], "Those marks are left blank. Fix it and rerun."]), err=True
-        )
+
+    if summary.faults:
+        causes = dict.fromkeys(group.label.partition(": ")[2] for group in summary.faults)
+        say("\n".join(f"Grader fault: {cause}" for cause in causes), err=True)
+        say("The marks that it touches are left blank. Fix it and grade again.", err=True)
         raise typer.Exit(1)
+
+
+def _who(group: Group) -> str:
+    first, *others = group.members
+    return first.student + f" and {len(others)} more" * bool(others)
+
+
+def _one_line(text: str) -> str:
+    return shorten(" ".join(text.split()), 200)

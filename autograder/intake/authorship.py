@@ -67,6 +67,8 @@ class Authorship:
         """The names that hold a single student's answers, or None for a class."""
         tops = [top for top in tree if is_hand_in(tree[top])]
         is_handout = self.is_handout(tree)
+        # A handout may hold the package made from it, and LESSON.py may lie beside a second try.
+        is_own_files = f"{self.lesson}.py" in tree and all(map(CODE.search, tops))
         works: list[Work] = []
         defining: list[Work] = []
         rivals = set()
@@ -76,8 +78,7 @@ class Authorship:
                 if any(map(work.rivals, defining)):
                     rivals.add(work.original)
                 defining.append(work)
-            # A handout may hold the package that was made from it.
-            if len(rivals) > is_handout or len(defining) > _MOST_VERSIONS:
+            if len(rivals) > (is_handout or is_own_files) or len(defining) > _MOST_VERSIONS:
                 return None
         loose = [work for work in works if CODE.search(work.top)]
         modules, answers = {stem(top) for top in tops}, {stem(work.top) for work in defining}

@@ -47,6 +47,7 @@ def find_entries(
         if entries is None:
             parent = [path.resolve().parent.name] if name == "assignments" else []
             names = [name, *wrappers] if path.is_file() else [*wrappers, name, *parent]
+            names += [stem(answers[0])] if len({*map(stem, answers)}) == 1 < len(answers) else []
             lone = _lone([itself] if path.is_file() else files, names, lesson, limits)
             if len(answers) > 1:
                 lone.flags.append(

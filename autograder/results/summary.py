@@ -10,7 +10,7 @@ from autograder.results.record import Result
 MOST_ANSWERS = 20
 
 
-@dataclass
+@dataclass(eq=False)
 class Group:
     """Students with something in common. `id` tags their rows in the report's table."""
 
@@ -29,7 +29,8 @@ class Summary:
         self._groups: dict[tuple[str, str, str], Group] = {}
         for result in results:
             self._add(result)
-        self.concerns = self._ranked("refusal") + self._ranked("fault") + self._ranked("flag")
+        self.faults = self._ranked("fault")
+        self.concerns = self._ranked("refusal") + self.faults + self._ranked("flag")
         self.mistakes = self._ranked("mistake")
         answers = self._ranked("answer")
         self.answers, self.rarer_answers = answers[:MOST_ANSWERS], len(answers[MOST_ANSWERS:])
