@@ -78,7 +78,8 @@ class Authorship:
                 if any(map(work.rivals, defining)):
                     rivals.add(work.original)
                 defining.append(work)
-            if len(rivals) > (is_handout or is_own_files) or len(defining) > _MOST_VERSIONS:
+            one_is_allowed = is_handout or (is_own_files and len(defining) == 2)
+            if len(rivals) > one_is_allowed or len(defining) > _MOST_VERSIONS:
                 return None
         loose = [work for work in works if CODE.search(work.top)]
         modules, answers = {stem(top) for top in tops}, {stem(work.top) for work in defining}
