@@ -19,7 +19,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.sandbox import audit
-from autograder.sandbox.linux import die_with_parent
+from autograder.sandbox.linux import die_with_parent, use_huge_pages
 from autograder.sandbox.scratch import Scratch, remove_tree
 from autograder.sandbox.settings import Setup
 from autograder.sandbox.warm import warm_up
@@ -69,6 +69,7 @@ class Parent:
 
     def run(self, control: socket.socket) -> None:
         gc.freeze()
+        use_huge_pages()
         for judge in iter(partial(_receive_descriptor, control), None):
             _fork(partial(self._keep, judge, control))
             os.close(judge)
