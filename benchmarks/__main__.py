@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.authoring.init import init
-from autograder.authoring.synthetic import write_class
+from autograder.authoring.synthetic import Parts, write_class
 from autograder.course.folders import write_files
 from autograder.course.layout import PACKAGE
 from benchmarks.peers import Peers, as_notebook
 from benchmarks.timing import JOBS, autograder, median_seconds, python, seconds_and_peak_mb
 
 Rows = Iterator[list[str]]
-CLASS_SIZE, SAMPLE, RUNS = 400, 24, 3
+CLASS_SIZE, SAMPLE, RUNS = 400, 40, 3
 IMPORTS = "import numpy, pandas, matplotlib.pyplot, pytest"
 
 
@@ -81,9 +81,15 @@ class Bench:
             words = ["pytest", "assignments", "-k", lesson]
             yield timed(" ".join(words), *words, cwd=handout, runs=2 * RUNS + 1)
             one = next(self.make_class(lesson, 1).iterdir())
-            yield row(
-                f"grade {lesson}, one submission", self.cold_seconds(lesson, one, 2 * RUNS + 1)
-            )
+            parts = Parts(self.course, lesson)
+            last = parts.exercises[-1]
+            for label, functions in (
+                ("right", {}),
+                ("wrong", {last: min(parts.wrong[last].values())}),
+            ):
+                (one / f"{lesson}.py").write_text(parts.compose(functions))
+                time = self.cold_seconds(lesson, one, 2 * RUNS + 1)
+                yield row(f"grade {lesson}, one {label} submission", time)
         yield timed("--help", "autograder", "--help")
         yield timed("package", "autograder", "package", first, "--student", "s1", cwd=handout)
         yield timed("release", "autograder", "release", "--out", Path)
