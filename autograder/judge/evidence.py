@@ -34,6 +34,12 @@ class Evidence:
         )
 
     @property
+    def is_loose(self) -> bool:
+        """Whether it returns, say, a list or a column where the reference returns a vector."""
+        pairs = self.answers.items()
+        return any(answer.reply.form != call.expected.reply.form for call, answer in pairs)
+
+    @property
     def example(self) -> Call | None:
         """The first public call that failed."""
         return next((call for call in self.exercise.public if call in self.wrong), None)

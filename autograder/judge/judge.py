@@ -106,7 +106,7 @@ class Judge:
         """The failed exercises, under each set of earlier functions that may be to blame.
 
         First those that failed too, or belong to an earlier lesson and so are not marked here.
-        Then all: one that passed may return a list or a column where its caller needs an array.
+        Then also those that passed with a list or a column, where their caller may need a vector.
         """
         own = self.taught[self.lesson]
         lessons_before = {name for names in self.taught.values() for name in names} - set(own)
@@ -116,7 +116,8 @@ class Judge:
             if outcomes[name] in ("wrong", "error", "timeout", "memory"):
                 used = lessons_before.union(own[:position]).intersection(first[name].defined.uses)
                 suspects = {each for each in used if outcomes.get(each) != "passed"}
-                for names in dict.fromkeys(tuple(sorted(each)) for each in (suspects, used)):
+                loose = suspects | {each for each in used - suspects if first[each].is_loose}
+                for names in dict.fromkeys(tuple(sorted(each)) for each in (suspects, loose)):
                     if names and name not in self.stand_ins.closure(names):
                         groups[names].append(first[name])
         return dict(sorted(groups.items(), key=lambda group: len(group[0])))

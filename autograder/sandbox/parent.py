@@ -27,7 +27,7 @@ from autograder.worker.protocol import Blocked
 from autograder.worker.rlimits import limit_files, limit_memory
 from autograder.worker.serve import Channel, serve
 
-GC_THRESHOLD = 50_000  # a short life needs few collections
+GC_THRESHOLD = 250_000  # new objects; an honest worker ends before its first collection
 
 
 def main() -> None:

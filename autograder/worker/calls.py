@@ -28,13 +28,21 @@ def call(
             if isinstance(given[position], list | dict) or hasattr(given[position], "shape")
             if encode(pack(given[position])) != encode(before)
         ]
-        return Reply(Raw(encode(describe(value) or pack(value))), changed=changed)
+        return Reply(Raw(encode(describe(value) or pack(value))), None, changed, _form(value))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         return Reply(raised=explain(error, modules))
     finally:
         close_figures()
+
+
+def _form(value: Any) -> str:
+    if isinstance(value, tuple) and len(value) < 10:
+        return " ".join(map(_form, value))
+    if isinstance(value, float):
+        return "float"
+    return f"{type(value).__name__}{getattr(value, 'shape', '')}"
 
 
 def materialise(packed: Packed, folder: Path) -> Any:

@@ -73,6 +73,7 @@ class Reply(Struct, tag=True, omit_defaults=True):
     value: Raw = Raw(b"\xc0")  # packed; this is None
     raised: Raised | None = None
     changed: list[int] = []  # positions of the arguments that the call altered
+    form: str = ""  # the value's types and shapes, which packing evens out
 
 
 class Printed(Struct, tag=True):
