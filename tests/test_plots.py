@@ -216,3 +216,45 @@ def test_a_view_has_the_same_keys_for_any_description(panels):
     for name, argument in arguments.items():
         view = VIEWS[name]
         assert view(Figure(panels=panels), argument).keys() == view(Figure(), argument).keys()
+
+
+LAYOUTS = """
+import os, sys
+import matplotlib.pyplot as plt
+from autograder.sandbox.warm import warm_up
+from autograder.worker.figures import describe
+
+if sys.argv[1] == "spares":
+    warm_up()
+for layout in [
+    "plt.subplots(2, 3, figsize=(4, 4), layout='constrained')",
+    "plt.subplots(1, 3, sharey=True)",
+    "plt.subplot(133); plt.subplot(1, 3, 1); plt.subplot(1, 3, 3); plt.subplot(1, 3, 1)",
+    "plt.figure(2).add_subplot(2, 2, (1, 2)); plt.figure(2).add_subplot(223)",
+    "plt.gca().twinx()",
+    "plt.subplot_mosaic('AB;CC')",
+    "plt.subplots(1, 2); plt.clf(); plt.subplot(211)",
+    "plt.colorbar(plt.scatter([1], [1], c=[1]))",
+    "plt.subplot(1, 3, 0)",
+    "plt.subplot(1, 3)",
+    "plt.figure(figsize=7)",
+    "plt.figure(size=None)",
+]:
+    if not os.fork():
+        try:
+            exec(layout)
+            for number, panel in enumerate(plt.gcf().axes):
+                panel.plot([number, 1, 2])
+            plt.title("current")
+            print(describe(plt.gcf()), flush=True)
+        except Exception as error:
+            print(repr(error), flush=True)
+        os._exit(0)
+    os.wait()
+"""
+
+
+def test_spare_figures_change_no_content_and_no_error():
+    plain, with_spares = (python(LAYOUTS, how).splitlines() for how in ("plain", "spares"))
+    assert with_spares == plain
+    assert [line.startswith("Figure(") for line in plain] == [True] * 8 + [False] * 4

@@ -29,10 +29,13 @@ def rehearse(A, b):
 
 
 def warm_up() -> None:
+    from autograder.sandbox.spares import keep_spare_figures
+
     for name in PRELOADED:
         importlib.import_module(name)
     figures.skip_drawing()
     figures.warm_up()
+    keep_spare_figures()
     load = Load("rehearsal", {"rehearsal": Source("rehearsal.py", REHEARSAL)}, {})
     load.exercises = {"rehearsal": ["rehearse"]}
     arguments = Raw(encode(pack([np.array([[1], [2]]), np.ones(2)])))
