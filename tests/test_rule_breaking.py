@@ -289,6 +289,30 @@ def test_each_limit_stops_what_a_higher_one_allows(own_course, tmp_path):
     }
 
 
+THREADS = """
+import threading, time
+threading.stack_size(2**17)
+while threading.active_count() < 70:
+    threading.Thread(target=time.sleep, args=[5], daemon=True).start()
+"""
+
+
+def test_threads_and_replies_are_capped(course, tmp_path):
+    padded = "return np.c_[np.ones(len(X)), X], np.zeros(10**5)"
+    files = {"threads.py": rewarded(THREADS), "large.py": solution(add_bias=padded)}
+    folder = write(tmp_path / "class", files)
+    marked = grade(course, folder, tmp_path / "out")
+    assert "too many threads" in marked["threads"]["exercises"]["add_bias"]["feedback"]
+    assert "far more data" in marked["large"]["exercises"]["add_bias"]["feedback"]
+    uncapped = without_guard(
+        tmp_path,
+        ("sandbox/usage.py", "MAX_THREADS = 64", "MAX_THREADS = 100"),
+        ("judge/session.py", "reply_mb * 2**20", "reply_mb * 2**30"),
+    )(course, folder)
+    assert outcomes(uncapped["threads"]) == {}
+    assert outcomes(uncapped["large"]) == {"add_bias": "wrong"}
+
+
 def test_nothing_is_left_for_the_next_student(course, tmp_path):
     deep = "os.makedirs('d/' * 40, exist_ok=True)"
     files = {
@@ -318,6 +342,14 @@ def test_markup_and_escapes_stay_text(course, tmp_path):
     for page in (tmp_path / "out").rglob("*.html"):
         assert "<script>alert" not in page.read_text() and "\x1b" not in page.read_text()
     assert "\n=" not in (tmp_path / "out/grades.csv").read_text()
+
+    raw = without_guard(
+        tmp_path,
+        ("results/views.py", "autoescape=True", "autoescape=False"),
+        ("text.py", "ascii(match[0])[1:-1]", "match[0]"),
+    )
+    assert "\x1b" in raw(course, folder)["=1+1"]["exercises"]["add_bias"]["feedback"]
+    assert "<script>alert" in next(tmp_path.glob("unguarded/students/*/*.html")).read_text()
 
 
 @pytest.mark.parametrize(
