@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,18 @@ import time
 
 import psutil
 import pytest
-from helpers import AUTOGRADER, LESSON, autograder, edit, grade, grades, results, solution, write
+from helpers import (
+    AUTOGRADER,
+    LESSON,
+    ROOT,
+    autograder,
+    edit,
+    grade,
+    grades,
+    results,
+    solution,
+    write,
+)
 
 from autograder.authoring.synthetic import write_class
 from autograder.course.layout import Course
@@ -138,6 +150,16 @@ def test_a_change_invalidates_what_it_should(own_course, tmp_path, path, old, ne
     autograder(*words, cwd=own_course)
     edit(own_course / path, old, new)
     assert f": {regraded} graded" in autograder(*words, cwd=own_course).stdout
+
+
+def test_a_changed_engine_invalidates_everything(course, tmp_path):
+    engine = shutil.copytree(ROOT / "autograder", tmp_path / "autograder")
+    path = make_class(course, tmp_path / "class", 2)
+    words = ["grade", LESSON, path, "--out", "out", "--course", course]
+    assert ": 2 graded" in autograder(*words, cwd=tmp_path).stdout
+    assert ": 0 graded" in autograder(*words, cwd=tmp_path).stdout
+    edit(engine / "judge/marks.py", "SLIP_SHARE = 0.6", "SLIP_SHARE = 0.7")
+    assert ": 2 graded" in autograder(*words, cwd=tmp_path).stdout
 
 
 def test_one_late_submission_joins_the_class(course, tmp_path):
