@@ -9,6 +9,7 @@ def course(tmp_path_factory):
     """A course from `autograder init`, shared by tests that leave it as it is."""
     folder = tmp_path_factory.mktemp("shared") / "course"
     autograder("init", folder)
+    (folder / "solutions/seed.txt").write_text("5f0c3a91d27e4b68a1c9e0d4b7f26853\n")  # repeatable
     return folder
 
 

@@ -39,6 +39,13 @@ def test_the_course_passes_over_twenty_seeds(course):
     )
 
 
+def test_each_course_is_private_and_has_its_own_seed(tmp_path):
+    for name in "ab":
+        autograder("init", tmp_path / name)
+    assert len({path.read_text() for path in tmp_path.glob("*/solutions/seed.txt")}) == 2
+    assert (tmp_path / "a").stat().st_mode & 0o077 == 0
+
+
 def test_the_committed_stubs_have_not_drifted(released):
     stubs = list(released.glob("assignments/*.py"))
     assert len(stubs) > 4
