@@ -25,16 +25,9 @@ def main() -> int:
     if not PYTHON.exists():
         venv.create(ROOT / ".venv", symlinks=os.name != "nt")  # some systems lack ensurepip
     print("Installing into .venv ...", flush=True)
-    install = ["install", "--quiet", "--constraint", "constraints.txt"]
-    for step in (
-        # A recent pip first: old ones can search for hours among the pinned versions.
-        [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet", "pip>=24"],
-        [str(PYTHON), "-m", "pip", *install, "--editable", requirement],
-        [str(PYTHON), "-m", *command, *rest],
-    ):
-        if status := subprocess.call(step, cwd=ROOT):
-            return status
-    return 0
+    pip = [sys.executable, "-m", "pip", "--python", str(PYTHON), "install", "--quiet", "pip"]
+    installed = subprocess.call([*pip, "-c", "constraints.txt", "-e", requirement], cwd=ROOT)
+    return installed or subprocess.call([str(PYTHON), "-m", *command, *rest], cwd=ROOT)
 
 
 if __name__ == "__main__":
