@@ -23,9 +23,8 @@ def sound_exercises(course: Course, lesson: str) -> list[Exercise]:
     return exercises
 
 
-def recording_bytes(course: Course, lesson: str) -> bytes:
-    recording = Recording.of(course.taught(lesson), sound_exercises(course, lesson))
-    return msgspec.msgpack.encode(recording)
+def recording_bytes(course: Course, lesson: str, exercises: list[Exercise]) -> bytes:
+    return msgspec.msgpack.encode(Recording.of(course.taught(lesson), exercises))
 
 
 def out_of_date(course: Course, lesson: str, exercises: list[Exercise]) -> list[Path]:
@@ -75,8 +74,9 @@ def update(course: Course, lesson: str) -> None:
     course.checks(lesson).parent.mkdir(parents=True, exist_ok=True)
     course.checks(lesson).write_text(checks_source(course, lesson), "utf-8", newline="\n")
     stub.write_text(fresh, "utf-8", newline="\n")
-    if not _is_recorded(course, lesson, sound_exercises(course, lesson)):
-        course.recording(lesson).write_bytes(recording_bytes(course, lesson))
+    exercises = sound_exercises(course, lesson)
+    if not _is_recorded(course, lesson, exercises):
+        course.recording(lesson).write_bytes(recording_bytes(course, lesson, exercises))
 
 
 def _holds_work(stub: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.authoring.generated import recording_bytes
+from autograder.authoring.generated import recording_bytes, sound_exercises
 from autograder.authoring.notebooks import KIT, kit, notebook
 from autograder.authoring.stubs import checks_source, stub_source
 from autograder.authoring.templating import fill
@@ -43,7 +43,8 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
         if decode(checks) != checks_source(course, lesson):
             raise Unusable(f"{lesson} has new exercises. First run: autograder verify --update")
         files[f"assignments/{lesson}.py"] = stub_source(course, lesson).encode()
-        files[f"assignments/checks/{lesson}.recorded"] = recording_bytes(course, lesson)
+        recording = recording_bytes(course, lesson, sound_exercises(course, lesson))
+        files[f"assignments/checks/{lesson}.recorded"] = recording
     files["course.toml"] = _settings(course, lessons).encode()
     files["README.md"] = _readme(course, lessons, notebooks).encode()
     libraries = student_libraries()

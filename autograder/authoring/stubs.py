@@ -5,7 +5,7 @@ import doctest
 import re
 import textwrap
 
-from autograder.course.layout import BEGIN, END, Course
+from autograder.course.layout import BEGIN, END, Course, parse
 from autograder.errors import Unusable
 
 TODO = "# TODO: write your code here, in place of the next line."
@@ -33,7 +33,7 @@ def checks_source(course: Course, lesson: str) -> str:
     """The visible checks, with one from its docstring for each exercise that has none."""
     path = course.checks(lesson)
     text = path.read_text(encoding="utf-8") if path.exists() else GENERATED
-    tree = ast.parse(course.reference_source(lesson))
+    tree = parse(course.reference_source(lesson))
     if text.startswith(GENERATED):
         imports = [ast.unparse(node) for node in tree.body if isinstance(node, ast.Import)]
         text = GENERATED + "\n".join([*imports, "import pytest"]) + "\n"

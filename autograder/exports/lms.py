@@ -1,11 +1,11 @@
 """What the Canvas and Moodle exports share: match rows, fill them in, and write two files."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.course.folders import zipped
+from autograder.course.layout import digest
 from autograder.errors import Unusable
 from autograder.results.record import Result
 from autograder.results.sheet import Roster, Row, Sheet, figure
@@ -89,10 +89,10 @@ class Export:
         archive = self.out.parent / f"{self.out.stem}-feedback.zip"
         files = {archive: zipped(feedback), self.out: self.sheet.to_bytes()}
         marker = self.store.marker
-        marker.exports = sorted({*marker.exports, *map(_digest, files.values())})
+        marker.exports = sorted({*marker.exports, *map(digest, files.values())})
         for path in files:
             if path.exists() and not (
-                path.is_file() and _digest(path.read_bytes()) in marker.exports
+                path.is_file() and digest(path.read_bytes()) in marker.exports
             ):
                 raise Unusable(
                     f"{path} exists and is not an unedited export of these results. "
@@ -113,10 +113,6 @@ class Export:
 
 def who(result: Result) -> str:
     return f"{result.name} ({result.student})" if result.name else result.student
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 def _digits(grade: str) -> str:

@@ -1,7 +1,6 @@
 """From evidence to a verdict: the outcome, the mark and the mistake's name."""
 
-import hashlib
-
+from autograder.course.layout import digest
 from autograder.judge import display
 from autograder.judge.answers import STOPS
 from autograder.judge.diagnosis.general import diagnose
@@ -84,8 +83,7 @@ def conclude(evidence: Evidence, sources: Sources, blame: str = "") -> Verdict:
     if evidence.example:
         verdict.example = display.example(exercise, evidence.example, shown)
     if not found and not errors:
-        given = b"".join(evidence.answers[call].data for call in evidence.wrong)
-        verdict.answer = hashlib.blake2b(given, digest_size=8).hexdigest()
+        verdict.answer = digest(*(evidence.answers[call].data for call in evidence.wrong))
     place = shown and shown.raised and shown.raised.place
     if found and found.id == defined.flaw:
         place = defined.flaw_place

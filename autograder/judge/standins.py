@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterable, Mapping
 
+from autograder.course.layout import parse
+
 
 class StandIns:
     def __init__(self, references: Mapping[str, str]) -> None:
@@ -11,7 +13,7 @@ class StandIns:
         self.needs: dict[str, set[str]] = {}
         for source in references.values():
             lines = source.split("\n")
-            for node in ast.parse(source).body:
+            for node in parse(source).body:
                 if isinstance(node, ast.ImportFrom) and node.module in references:
                     continue  # the siblings' functions all share one namespace here
                 decorators = getattr(node, "decorator_list", [])
