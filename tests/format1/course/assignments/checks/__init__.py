@@ -1,0 +1,1 @@
+"""The visible checks, which `pytest assignments` runs."""
