@@ -12,17 +12,17 @@ if TYPE_CHECKING:
     from autograder.course.catalogue import mistake as mistake
     from autograder.course.fixtures import Check as Check
     from autograder.selfcheck.plugin import install_self_check as install_self_check
-    from autograder.worker.figures import Figure as Figure
-    from autograder.worker.figures import Panel as Panel
-    from autograder.worker.figures import Trace as Trace
-    from autograder.worker.values import TextFile as TextFile
+    from autograder.values.figures import Figure as Figure
+    from autograder.values.figures import Panel as Panel
+    from autograder.values.figures import Trace as Trace
+    from autograder.values.packed import TextFile as TextFile
 
 _HOMES = {
     "course.catalogue": ("alternative", "mistake"),
     "course.fixtures": ("Check",),
     "selfcheck.plugin": ("install_self_check",),
-    "worker.figures": ("Figure", "Panel", "Trace"),
-    "worker.values": ("TextFile",),
+    "values.figures": ("Figure", "Panel", "Trace"),
+    "values.packed": ("TextFile",),
 }
 
 

@@ -18,7 +18,11 @@ def text_and_encoding(data: bytes) -> tuple[str, str]:
 
 def decode(data: bytes) -> str:
     """The text of a file in any common encoding, with Unix line ends."""
-    return text_and_encoding(data)[0].replace("\r\n", "\n").replace("\r", "\n")
+    return unix_lines(text_and_encoding(data)[0])
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -12,10 +12,10 @@ from typing import Any
 
 import nbformat
 
+from autograder.course.collect import collect
 from autograder.course.layout import Course, digest
-from autograder.judge.collect import collect
+from autograder.values.packed import Frame, decoder
 from autograder.worker.calls import materialise
-from autograder.worker.values import Table, decoder
 from benchmarks.timing import JOBS, python, seconds
 
 notebooks: Any = nbformat.v4
@@ -71,7 +71,7 @@ class Peers:
         arguments = [materialise(argument, folder) for argument in packed.values]
         expected = "a figure" if call.view else call.expected.value
         plain = (
-            materialise(expected, folder).to_numpy() if isinstance(expected, Table) else expected
+            materialise(expected, folder).to_numpy() if isinstance(expected, Frame) else expected
         )
         return pickle.dumps(arguments), plain
 

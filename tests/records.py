@@ -1,7 +1,7 @@
 """Result records made directly, for tests of what happens to them after judging."""
 
 from autograder.course.config import Config, LatePolicy, Lesson
-from autograder.judge.verdict import Verdict
+from autograder.diagnosis.verdict import Verdict
 from autograder.results.record import Result
 from autograder.results.settle import settle
 from autograder.results.store import Store

@@ -19,13 +19,16 @@ from autograder.course.config import Limits
 from autograder.errors import Unusable
 from autograder.intake import lms
 from autograder.intake.entries import find_entries
+from autograder.intake.files import list_folder
 from autograder.intake.ids import safe_ids
-from autograder.intake.submission import read_folder, read_submission
+from autograder.intake.layouts import Entry
+from autograder.intake.submission import read_submission
+from autograder.intake.whose import Whose
+from autograder.source.syllabus import Syllabus
 from autograder.text import decode
 
 LESSON = "lesson_two"
-EXERCISES = {"lesson_one": ["mean"], LESSON: ["cost", "step"]}
-FUNCTIONS = EXERCISES[LESSON]
+SYLLABUS = Syllabus(LESSON, {"lesson_one": ["mean"], LESSON: ["cost", "step"]})
 STEP = "def step(x):\n    return x + 1\n"
 COST = "def cost(x):\n    return x\n"
 DONE = f"{COST}\n\n{STEP}"
@@ -79,16 +82,16 @@ def notebook(*cells):
 
 
 def find(path, skip=None):
-    entries, strays = find_entries(path, LESSON, FUNCTIONS, LIMITS, skip)
+    entries, strays = find_entries(path, Whose(SYLLABUS, LIMITS), skip)
     return {entry.student: entry for entry in entries}, strays
 
 
 def read(entry):
-    return read_submission(pickle.loads(pickle.dumps(entry)), LESSON, EXERCISES, LIMITS)
+    return read_submission(pickle.loads(pickle.dumps(entry)), SYLLABUS, LIMITS)
 
 
 def read_files(folder, files, limits=LIMITS):
-    return read_folder(write(folder, files), LESSON, EXERCISES, limits)
+    return read_submission(Entry("s1", list(list_folder(write(folder, files)))), SYLLABUS, limits)
 
 
 def package(student):
@@ -136,7 +139,7 @@ HANDOUT = {
 def test_a_class_is_told_from_one_submission(tmp_path, files, path, students):
     entries, _ = find(write(tmp_path, files) / path)
     assert list(entries) == students.split()
-    assert all(LESSON in read(entry).modules for entry in entries.values())
+    assert all(LESSON in read(entry).versions[0] for entry in entries.values())
 
 
 @pytest.mark.parametrize(
@@ -186,12 +189,14 @@ def test_a_class_of_one_with_two_candidates_keeps_its_id(tmp_path, names):
     "name", ["work", "a.txt", "main.pyw", "conftest.py", "a.zip", "autograder/a.py", "checks/a.py"]
 )
 def test_work_under_an_odd_name_is_found_by_its_content(tmp_path, name):
-    assert read_files(tmp_path / "a", {name: DONE}).modules[LESSON].text == DONE
+    assert read_files(tmp_path / "a", {name: DONE}).versions[0][LESSON].text == DONE
     assert graded_text(*find(tmp_path / "a" / name)[0].values()) == DONE
     packed = {"a.tar.gz": tarred({name: DONE, "other.py": ""})}
-    assert read_files(tmp_path / "b", packed).modules[LESSON].text == DONE
+    assert read_files(tmp_path / "b", packed).versions[0][LESSON].text == DONE
     beside = read_files(tmp_path / "a", {f"{LESSON}.py": "def cost(x):\n    return 0\n"})
-    assert (beside.modules[LESSON].text == DONE) == (name == "main.pyw")
+    assert beside.versions[0][LESSON].text != DONE
+    beside_a_stub = read_files(tmp_path / "a", {f"{LESSON}.py": STUB})
+    assert beside_a_stub.versions[0][LESSON].text == DONE
 
 
 def test_files_that_hold_no_code_are_named(tmp_path):
@@ -311,7 +316,7 @@ def test_only_imported_modules_come_along(tmp_path):
         "tools/a.py": "from . import (\n    b,  # c\n)\n",
         **dict.fromkeys(["tools/b.py", "tools/c.py", "numpy.py", "stories/a.py", "unused.py"], ""),
     }
-    modules = read_files(tmp_path, files).modules
+    modules = read_files(tmp_path, files).versions[0]
     assert set(modules) == {LESSON, "lesson_one", "extra", "tools.a", "tools.b"}
     assert modules["lesson_one"].name == "week1 (2).py"
 
@@ -323,7 +328,8 @@ def test_only_imported_modules_come_along(tmp_path):
         ({f"{LESSON}.ipynb": notebook(STUB), "z.py": "def cost(x:\n  return x\n"}, "z.py", False),
         ({f"{LESSON}.py": DONE, "a.ipynb": notebook(DONE)}, f"{LESSON}.py", False),
         ({f"{LESSON}.py": DONE, "a.py": DONE + "x = 1"}, f"{LESSON}.py", True),
-        ({f"{LESSON}.py": COST, "z.py": DONE}, "z.py", True),
+        ({f"{LESSON}.py": COST, "z.py": DONE}, f"{LESSON}.py", True),
+        ({f"{LESSON}-1.py": COST, f"old/{LESSON}.py": DONE}, f"{LESSON}-1.py", True),
         ({f"{LESSON}.py": "from mine import *", "mine.py": DONE}, f"{LESSON}.py", False),
         ({"q1.py": COST, "q2.py": f"from q1 import *\n{STEP}"}, "q2.py", False),
         (
@@ -339,7 +345,7 @@ def test_only_imported_modules_come_along(tmp_path):
 )
 def test_which_file_is_graded(tmp_path, files, graded, flagged):
     submission = read_files(tmp_path, files)
-    assert (submission.modules[LESSON].name, bool(submission.flags)) == (graded, flagged)
+    assert (submission.versions[0][LESSON].name, bool(submission.flags)) == (graded, flagged)
 
 
 @pytest.mark.parametrize(
@@ -378,7 +384,7 @@ def test_links_in_folders_are_not_followed(tmp_path):
 
 
 def graded_text(entry):
-    return read(entry).modules[LESSON].text
+    return read(entry).versions[0][LESSON].text
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs fork")
@@ -391,22 +397,21 @@ def test_forked_readers_of_one_zip_keep_their_own_place(tmp_path):
             assert pool.apply(graded_text, [entries[name[:-3]]]) == text
 
 
-def test_notebook_becomes_plain_python_line_for_line(tmp_path):
+def test_a_notebook_is_read_as_ipython_reads_it(tmp_path):
     cells = [
-        "%matplotlib inline\n!pip install \\\n  a(\nlen?\nfiles = !ls\nif 1:\n    %time t = 7",
+        "%matplotlib inline\n!pip install \\\n  a(\nlen?\nt = 7",
         "%%bash\nit's not Python",
         ("markdown", "def cost is the next exercise"),
-        '# note\n%%capture out\nr = (7\n  % 4)\ns = """\n%d?\n"""\nu = 7 \\\n  % 5',
-        f"%%writefile a.py\n{COST}",
+        '%%capture out\nr = (7\n  % 4)\ns = """\n%d?\n"""\nu = 7 \\\n  % 5',
+        f"\n%%time\n{COST}",
         ("raw", "def step(x):\n    return 2"),
         ("markdown", "def cost(x):\n    return 'an example'"),
-        STUB,
     ]
-    source = read_files(tmp_path, {"a.ipynb": notebook(*cells)}).modules[LESSON]
-    exec(source.text, names := {})
+    source = read_files(tmp_path, {"a.ipynb": notebook(*cells)}).versions[0][LESSON]
+    exec("\n".join(statement.text for statement in source.outline.statements), names := {})
     assert [names[name] for name in "trsu"] == [7, 3, "\n%d?\n", 2]
     assert (names["cost"](1), names["step"](1)) == (1, 2)
-    assert source.where(names["cost"].__code__.co_firstlineno) == "a.ipynb, cell 5, line 2"
+    assert source.where(source.outline.binding("cost")[0].line) == "a.ipynb, cell 5, line 3"
 
 
 @pytest.mark.parametrize(
@@ -438,4 +443,4 @@ SAMPLES = {
 def test_any_damage_gives_code_or_a_cause(tmp_path_factory, name, at, lost, noise):
     data = SAMPLES[name][:at] + noise + SAMPLES[name][at + lost :]
     submission = read_files(tmp_path_factory.mktemp("damaged"), {name: data})
-    assert bool(submission.problem) != (LESSON in submission.modules)
+    assert bool(submission.problem) != bool(submission.versions)

@@ -5,9 +5,10 @@ import re
 
 from helpers import ROOT
 
-LAYERS = (
-    "errors text worker course sandbox intake judge selfcheck results grading authoring exports cli"
-)
+LAYERS = """
+    errors text values source worker course runners intake judge diagnosis marking selfcheck
+    results grading authoring exports cli
+"""
 SOURCES = [path for path in (ROOT / "autograder").rglob("*.py") if path.parent.name != "autograder"]
 
 

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 from records import config, record, stored, verdict
 
-from autograder.judge.verdict import Example
+from autograder.diagnosis.verdict import Example
 from autograder.results.settle import settle
 from autograder.results.store import Store
-from autograder.worker.source import Source
+from autograder.source.text import Source
 
 HOSTILE = "</script></pre>\"'><img src=x onerror=alert(1)>\x1b[31m"
 NOTEBOOK = Source("lab.ipynb", "import numpy\ndef cost(x):\n    return x < y\n", ((1, 2), (2, 5)))

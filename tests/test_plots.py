@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.cbook import boxplot_stats
 
-from autograder.worker.figures import Box, Figure, Panel, Trace, close_figures, describe
+from autograder.values.figures import Box, Figure, Panel, Trace, close_figures, describe
 
 ROOT = Path(__file__).parents[1]
 VIEWS = runpy.run_path(str(ROOT / "assignments/checks/views.py"))
@@ -126,7 +126,7 @@ def test_figures_are_closed():
 
 def test_matplotlib_is_not_imported_for_other_values():
     code = """import sys
-from autograder.worker.figures import close_figures, describe
+from autograder.values.figures import close_figures, describe
 print(describe([1]), close_figures(), "matplotlib" in sys.modules)"""
     assert python(code).split() == ["None", "None", "False"]
 
@@ -170,7 +170,7 @@ def test_nothing_is_rendered_or_waited_for_once_skipped():
     code = """import time
 import matplotlib
 import matplotlib.pyplot as plt
-from autograder.worker.figures import skip_drawing
+from autograder.values.figures import skip_drawing
 
 skip_drawing()
 time.sleep = None
@@ -221,8 +221,8 @@ def test_a_view_has_the_same_keys_for_any_description(panels):
 LAYOUTS = """
 import os, sys
 import matplotlib.pyplot as plt
-from autograder.sandbox.warm import warm_up
-from autograder.worker.figures import describe
+from autograder.runners.linux.rehearsal import warm_up
+from autograder.values.figures import describe
 
 if sys.argv[1] == "spares":
     warm_up()

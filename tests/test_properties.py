@@ -5,25 +5,25 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from autograder.worker.statements import Broken, split
 from helpers import LESSON, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from msgspec import Raw
 
+from autograder.course.answers import STOPS, Answer
 from autograder.course.config import Limits
 from autograder.course.layout import Course
-from autograder.grading.station import Station
-from autograder.judge.answers import STOPS, Answer
-from autograder.judge.compare import equal
+from autograder.grading.marker import LessonMarker
+from autograder.judge.conversation import Conversation
 from autograder.judge.evidence import Evidence
 from autograder.judge.marks import conclude
-from autograder.judge.session import Session
+from autograder.source.text import Source
+from autograder.values.codec import Array, Items, Opaque, Pairs, Table, decoder, pack, unpack
+from autograder.values.compare import equal
 from autograder.worker import protocol
 from autograder.worker.protocol import Defined, Load, Loaded, Reply, encode, frame
-from autograder.worker.source import Source
-from autograder.worker.statements import Broken, split
-from autograder.worker.values import Array, Items, Opaque, Pairs, Table, decoder, pack, unpack
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 scalars = (
@@ -55,7 +55,7 @@ packed = st.recursive(
 
 @pytest.fixture(scope="module")
 def station(course):
-    with closing(Station(Course.open(course), LESSON, [], confined=True)) as station:
+    with closing(LessonMarker(Course.open(course), LESSON, [], confined=True)) as station:
         yield station
 
 
@@ -114,7 +114,7 @@ def test_any_bytes_on_the_channel_give_an_answer_or_a_stop(noise, cut, framed):
     data = (
         protocol.HEADER.pack(protocol.MAGIC, len(noise)) + noise if framed else good[:cut] + noise
     )
-    [answer] = Session(lambda: Recorded(data), Load("m", {}, {"m": []}), Limits()).ask(
+    [answer] = Conversation(lambda: Recorded(data), Load("m", {}, {"m": []}), Limits()).ask(
         [("f", encode([]))]
     )
     assert answer.raised.kind in STOPS if answer.raised else data.startswith(good[:cut])

@@ -30,6 +30,7 @@ def test_peak_to_peak(check: Check) -> None:
     check(np.array([[2.0, 50.0], [9.0, 20.0], [4.0, 30.0]]))
     check(np.array([[-3, 7, -9], [5, 1, -2], [2, 4, -6]]))
     check(np.array([[1.5], [-2.0], [0.5]]))
+    check(np.array([[-1.25e-5], [3.5e-5], [2e-5]]))
 
 
 @pytest.mark.exercise("max_scale")
@@ -37,6 +38,7 @@ def test_max_scale(check: Check) -> None:
     check(np.array([[1.0, 50.0], [4.0, 20.0], [2.0, 10.0]]))
     check(np.array([[1, 8, 3], [2, 4, 10], [5, 6, 4]]))
     check(np.array([[0.5], [2.5], [1.0]]))
+    check(np.array([[0.0001], [0.0712345], [0.0003]]))
 
 
 @pytest.mark.exercise("mean_normalize")
@@ -44,6 +46,7 @@ def test_mean_normalize(check: Check) -> None:
     check(np.array([[1.0, 70.0], [6.0, 20.0], [2.0, 30.0]]))
     check(np.array([[-1, 8, 3], [2, 4, 9], [7, 5, 4]]))
     check(np.array([[2.5], [-1.5], [2.0], [1.0]]))
+    check(np.array([[-0.0312345], [-0.0002], [0.0001], [-0.0005], [0.03]]))
 
 
 @pytest.mark.exercise("plot_normalization")

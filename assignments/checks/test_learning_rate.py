@@ -33,6 +33,7 @@ def test_sweep_learning_rates(check: Check) -> None:
     check(X, np.array([2.0, 3.0, 7.0]), [0.1, 0.3, 1.0], 3)
     X = np.array([[1, 2, 0], [1, 0, 3], [1, 1, 1], [1, 3, 2], [1, 0, 0]])
     check(X, np.array([4, 5, 1, 8, 2]), [0.1, 0.01], 2)
+    check(np.array([[1.0, -1.0], [1.0, 2.0]]), np.array([0.002, -0.003]), [0.1, 1.0], 3)
 
 
 @pytest.mark.exercise("choose_learning_rate")
@@ -43,6 +44,7 @@ def test_choose_learning_rate(check: Check) -> None:
     check(X, np.array([1.0, 9.0]), [1e30, 0.03, 0.1, 0.01], 15)
     check(X, np.array([7.0, 9.0]), [0.1, 0.3, 0.49, 1e30], 15)
     check(X, np.array([200_000.0, 900_000.0]), [0.01, 0.1, 0.03], 3)
+    check(np.array([[1, -2000], [1, 2000]]), np.array([9, -1]), [1e-8, 1e-7, 1e-6], 3)
 
 
 @pytest.mark.exercise("plot_cost_history")

@@ -11,6 +11,7 @@ def test_add_interaction(check: Check) -> None:
     check(np.array([[2.0, 3.0, 4.0], [5.0, 6.0, 7.5]]), 0, 2)
     check(np.array([[1, 2, 3], [4, 5, 6], [7, 8, 9]]), 2, 1)
     check(np.array([[1.5, 4.0]]), 1, 1)
+    check(np.array([[-1.25e-5, 0.3], [3.5e-5, -0.7]]), 0, 1)
 
 
 @pytest.mark.exercise("polynomial_features")
@@ -18,18 +19,22 @@ def test_polynomial_features(check: Check) -> None:
     check(np.array([2.0, 3.0]), 3)
     check(np.array([-1.5, 0.5, 4.0]), 1)
     check(np.array([3, 100_000]), 5)
+    check(np.array([-0.0012, 0.0035]), 2)
 
 
 @pytest.mark.exercise("sqrt_features")
 def test_sqrt_features(check: Check) -> None:
     check(np.array([1.0, 9.0, 25.0]))
     check(np.array([0, 2, 7, 16]))
+    check(np.array([2.5e-6, 5e-7]))
 
 
 @pytest.mark.exercise("fit_polynomial")
 def test_fit_polynomial(check: Check) -> None:
     check(np.array([0.0, 1.0, 2.0, 4.0]), np.array([1.0, 2.0, 5.0, 17.0]), 2, 0.1, 3)
     check(np.array([1, 2, 3, 5, 6]), np.array([4, 1, 0, 7, 9]), 3, 0.2, 5)
+    x = np.array([-0.07, 0.02, 0.04])
+    check(x, np.array([2e-4, -1e-4, -7e-4]), 1, 2.5, 3)  # The cost rises.
 
 
 @pytest.mark.exercise("predict_polynomial")
@@ -38,6 +43,7 @@ def test_predict_polynomial(check: Check) -> None:
     check(np.array([1.0, 3.0, 4.0]), theta, mu, sigma)
     theta, mu, sigma = np.array([5.0, 1, -2, 4]), np.array([1.0, 3, 9]), np.array([2.0, 5, 20])
     check(np.array([3]), theta, mu, sigma)
+    check(np.array([-0.1, 0.2]), np.array([1e-4, -2e-4]), np.array([-0.05]), np.array([0.07]))
 
 
 @pytest.mark.exercise("choose_degree")

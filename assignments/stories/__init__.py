@@ -36,6 +36,8 @@ def story(tell: Story) -> Story:
             try:
                 tell(lesson)
             except Exception as error:
+                if str(lesson.__file__).endswith(".ipynb"):
+                    raise  # %story knows which cell it was.
                 print(f"\n{_what_stopped(error, Path(str(lesson.__file__)))}")
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", ".*non-interactive")  # There is no screen.

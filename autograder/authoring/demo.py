@@ -10,7 +10,7 @@ from autograder.errors import Unusable
 from autograder.grading.pool import cores
 from autograder.grading.run import Graded, Options, Progress, grade
 from autograder.results.store import Store
-from autograder.sandbox.forks import Unconfinable
+from autograder.runners.linux.runner import Unconfinable
 
 
 def demo(students: int, out: Path, progress: Progress) -> Graded:

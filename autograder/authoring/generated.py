@@ -1,18 +1,20 @@
 """The files of a course that are derived from its solutions."""
 
-import re
+import contextlib
 from pathlib import Path
 
 import msgspec
 
-from autograder.authoring.stubs import TODO, checks_source, stub_source
+from autograder.authoring.visible_checks import checks_source
+from autograder.course.answers import Answer
+from autograder.course.collect import collect
 from autograder.course.fixtures import Asked
 from autograder.course.layout import Course
+from autograder.course.plan import Call, Exercise
+from autograder.course.recording import Recording
 from autograder.errors import Unusable
-from autograder.judge.answers import Answer
-from autograder.judge.collect import collect
-from autograder.judge.plan import Call, Exercise
-from autograder.selfcheck.recording import Recording
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
 from autograder.text import decode
 
 
@@ -24,13 +26,19 @@ def sound_exercises(course: Course, lesson: str) -> list[Exercise]:
 
 
 def recording_bytes(course: Course, lesson: str, exercises: list[Exercise]) -> bytes:
-    return msgspec.msgpack.encode(Recording.of(course.taught(lesson), exercises))
+    return msgspec.msgpack.encode(Recording.of(course.syllabus(lesson), exercises))
 
 
 def out_of_date(course: Course, lesson: str, exercises: list[Exercise]) -> list[Path]:
-    texts = {course.stub(lesson): stub_source, course.checks(lesson): checks_source}
-    stale = [path for path, make in texts.items() if _text(path) != make(course, lesson)]
+    stale = [path for path, text in _texts(course, lesson, exercises) if _text(path) != text]
     return stale + [course.recording(lesson)] * (not _is_recorded(course, lesson, exercises))
+
+
+def _texts(course: Course, lesson: str, exercises: list[Exercise]) -> list[tuple[Path, str]]:
+    return [
+        (course.stub(lesson), course.stub_source(lesson)),
+        (course.checks(lesson), checks_source(course, lesson, exercises)),
+    ]
 
 
 def _text(path: Path) -> str | None:
@@ -47,7 +55,7 @@ def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool
 
     try:
         recording = Recording.read(course.recording(lesson))
-        if recording.taught != course.taught(lesson):
+        if recording.syllabus != course.syllabus(lesson):
             return False
         for now in exercises:
             then = recording.exercise(now.name, [Asked(c.packed, c.view) for c in now.public])
@@ -55,6 +63,8 @@ def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool
                 [(m.id, m.explanation, m.contract) for m in e.mistakes] for e in (now, then)
             ]
             if described[0] != described[1] or now.parameters != then.parameters:
+                return False
+            if now.may_change != then.may_change:
                 return False
             for new, old in zip(now.public, then.public, strict=False):
                 mistakes = zip(now.mistakes, then.mistakes, strict=True)
@@ -67,20 +77,20 @@ def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool
 
 
 def update(course: Course, lesson: str) -> None:
-    stub, fresh = course.stub(lesson), stub_source(course, lesson)
-    existing = _text(stub)
-    if existing not in (None, fresh) and _holds_work(existing or ""):
+    if _holds_work(course, lesson):
+        stub = course.stub(lesson)
         raise Unusable(f"{stub} has been filled in. Move it aside, so that no work is lost.")
     course.checks(lesson).parent.mkdir(parents=True, exist_ok=True)
-    course.checks(lesson).write_text(checks_source(course, lesson), "utf-8", newline="\n")
-    stub.write_text(fresh, "utf-8", newline="\n")
+    for path, text in _texts(course, lesson, collect(course, lesson, course.seed)):
+        path.write_text(text, "utf-8", newline="\n")
     exercises = sound_exercises(course, lesson)
     if not _is_recorded(course, lesson, exercises):
         course.recording(lesson).write_bytes(recording_bytes(course, lesson, exercises))
 
 
-def _holds_work(stub: str) -> bool:
-    untouched = re.findall(
-        rf'(?:"""|:)\n\s*{re.escape(TODO)}\n\s*raise NotImplementedError\n', stub
-    )
-    return len(untouched) < len(re.findall(r"^def [^_]", stub, re.M))
+def _holds_work(course: Course, lesson: str) -> bool:
+    syllabus = course.syllabus(lesson)
+    with contextlib.suppress(Unusable):  # the recording knows the stub as it was last written
+        earlier = Recording.read(course.recording(lesson)).syllabus
+        syllabus = Syllabus(earlier.lesson, earlier.exercises, earlier.starters + syllabus.starters)
+    return any(syllabus.progress(Source(lesson, _text(course.stub(lesson)) or "")).values())

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from autograder.authoring.stubs import stub_source
 from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
 from autograder.course.layout import Course, bundled_course
 
@@ -17,6 +16,6 @@ def init(folder: Path) -> Course:
     write_files(folder, read_files(source.root, [source.root / "course.toml", *paths]))
     course = Course.open(folder)
     for lesson in course.config.lessons:  # a checkout's own stubs may have been filled in
-        course.stub(lesson).write_bytes(stub_source(course, lesson).encode())
+        course.stub(lesson).write_bytes(course.stub_source(lesson).encode())
     _ = course.seed
     return course

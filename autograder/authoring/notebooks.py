@@ -12,8 +12,8 @@ from autograder.authoring.generated import sound_exercises
 from autograder.authoring.templating import fill
 from autograder.course.folders import zipped
 from autograder.course.layout import Course
+from autograder.source.text import Source
 from autograder.text import decode
-from autograder.worker.scripts import is_main_guard
 
 # A zip by another name, so that browsers leave it packed and grading does not open it.
 KIT = "selfcheck.kit"
@@ -34,7 +34,9 @@ def check_id(exercise: str) -> str:
     return f"check-{exercise}"
 
 
-def notebook(course: Course, lesson: str, stub: str, libraries: list[str]) -> bytes:
+def notebook(
+    course: Course, lesson: str, stub: str, libraries: list[str], hand_in: bool = True
+) -> bytes:
     path = course.assignments / f"{lesson}.md"
     text = decode(path.read_bytes()) if path.exists() else f"# {lesson}"
     text = re.sub(rf"\b({'|'.join(course.config.lessons)})\.py\b", r"\1.ipynb", text)
@@ -47,7 +49,10 @@ def notebook(course: Course, lesson: str, stub: str, libraries: list[str]) -> by
     if (course.assignments / "stories" / f"{lesson}.py").exists():
         cells += [_markdown("## See it run"), _code("%story", "lesson-story", locked=True)]
     cells += _prose(course, "".join(after))
-    cells.append(_markdown(fill("notebook_end.md", lesson=lesson)))
+    if hand_in:
+        cells += [_markdown(fill("notebook_end.md")), _code("%hand_in")]
+    else:
+        cells.append(_markdown(fill("notebook_end_nbgrader.md")))
     document = {
         "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)],
         "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}},
@@ -73,6 +78,7 @@ def _prose(course: Course, text: str) -> Iterator[Cell]:
 def _exercises(course: Course, lesson: str, stub: str) -> Iterator[Cell]:
     points = {exercise.name: exercise.points for exercise in sound_exercises(course, lesson)}
     tree, lines, done = ast.parse(stub), stub.split("\n"), 0
+    main_guards = [s.line for s in Source(lesson, stub).outline.statements if s.kind == "main"]
     if docstring := ast.get_docstring(tree):
         done = tree.body[0].end_lineno or 0
         paragraphs = docstring.split("\n\n")[1:]
@@ -95,7 +101,7 @@ def _exercises(course: Course, lesson: str, stub: str) -> Iterator[Cell]:
             yield _code(
                 f"%check {name}", check_id(name), grade=True, locked=True, points=points[name]
             )
-        elif is_main_guard(node):
+        elif node.lineno in main_guards:
             yield from given(start)
         else:
             continue
@@ -108,7 +114,6 @@ def _markdown(text: str) -> Cell:
 
 
 def _code(text: str, grade_id: str = "", **role: float) -> Cell:
-    """The cells that are not the student's hold only magics or a main guard: grading skips both."""
     plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False, "task": False}
     metadata = {"nbgrader": plain | role | {"grade_id": grade_id}} if grade_id else {}
     unrun: Cell = {"execution_count": None, "outputs": []}

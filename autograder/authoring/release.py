@@ -8,16 +8,16 @@ import msgspec
 
 from autograder.authoring.generated import recording_bytes, sound_exercises
 from autograder.authoring.notebooks import KIT, kit, notebook
-from autograder.authoring.stubs import checks_source, stub_source
 from autograder.authoring.templating import fill
+from autograder.authoring.visible_checks import checks_source
 from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
 from autograder.course.layout import PACKAGE, Course
 from autograder.errors import Unusable
 from autograder.text import decode
 
 STUDENT_SIDE = """
-    *.py cli/__init__.py cli/common.py cli/student.py course/*.py intake/*.py judge/**/*.py
-    selfcheck/*.py worker/*.py sandbox/__init__.py sandbox/process.py
+    *.py cli/__init__.py cli/common.py cli/student.py values/*.py source/*.py worker/*.py
+    course/*.py runners/*.py intake/*.py judge/*.py diagnosis/*.py marking/*.py selfcheck/*.py
 """
 STAFF_LIBRARIES = ("jinja2", "landlockpy", "pyseccomp")
 SHARED = "conftest.py checks/*.py stories/*.py figures/*"
@@ -40,10 +40,11 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
     files |= read_files(PACKAGE.parent, matching(PACKAGE, STUDENT_SIDE))
     for lesson in lessons:
         checks = files.get(f"assignments/checks/test_{lesson}.py", b"")
-        if decode(checks) != checks_source(course, lesson):
+        exercises = sound_exercises(course, lesson)
+        if decode(checks) != checks_source(course, lesson, exercises):
             raise Unusable(f"{lesson} has new exercises. First run: autograder verify --update")
-        files[f"assignments/{lesson}.py"] = stub_source(course, lesson).encode()
-        recording = recording_bytes(course, lesson, sound_exercises(course, lesson))
+        files[f"assignments/{lesson}.py"] = course.stub_source(lesson).encode()
+        recording = recording_bytes(course, lesson, exercises)
         files[f"assignments/checks/{lesson}.recorded"] = recording
     files["course.toml"] = _settings(course, lessons).encode()
     files["README.md"] = _readme(course, lessons, notebooks).encode()
@@ -53,7 +54,7 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
     if notebooks:
         files[KIT] = kit(files)
         for lesson in lessons:
-            stub = stub_source(course, lesson)
+            stub = course.stub_source(lesson)
             files[f"assignments/{lesson}.ipynb"] = notebook(course, lesson, stub, libraries)
     return files
 

@@ -2,26 +2,36 @@
 
 import doctest
 import io
+import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from autograder.authoring.generated import out_of_date
-from autograder.authoring.stubs import stub_source
+from autograder.course import trusted
+from autograder.course.answers import Answer
 from autograder.course.catalogue import Function, Variant, variants_in
+from autograder.course.collect import collect
 from autograder.course.layout import Course
+from autograder.course.plan import Call, Exercise, Mistake
+from autograder.diagnosis.environment import removed_feature
+from autograder.diagnosis.explain import Setting, explain
+from autograder.diagnosis.verdict import Verdict
+from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
-from autograder.grading.station import Station
-from autograder.judge import trusted
-from autograder.judge.answers import Answer
-from autograder.judge.collect import collect
+from autograder.intake.submission import Submission
 from autograder.judge.evidence import Evidence
-from autograder.judge.marks import conclude
-from autograder.judge.plan import Call, Exercise
-from autograder.judge.verdict import Verdict
-from autograder.worker.protocol import Defined
-from autograder.worker.source import Source
+from autograder.judge.marks import mark
+from autograder.runners.linux.runner import Unconfinable
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
+from autograder.worker.protocol import Defined, Raised
+
+_TYPO = re.compile(
+    r"NameError|UnboundLocalError|ImportError|ModuleNotFoundError|AttributeError"
+    r"|TypeError: .*(positional argument|keyword argument|is not callable)"
+)
 
 
 class Audit(NamedTuple):
@@ -32,8 +42,8 @@ class Audit(NamedTuple):
 
 
 def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
-    with closing(Station(course, lesson, [], confined=False)) as station:
-        exercises = station.judge.exercises
+    with closing(_marker(course, lesson)) as marker:
+        exercises = marker.examiner.exercises
         problems = sorted({f"grader fault: {e.fault}" for e in exercises if e.fault})
         if not exercises:
             problems.append("the reference has no function with a solution region")
@@ -48,7 +58,7 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
             )
         if not problems:
             problems += _files(course, lesson, exercises)
-            problems += _through_a_worker(station)
+            problems += _through_a_worker(marker)
     if not any(exercise.fault for exercise in exercises):
 
         def with_seed(number: int) -> list[str]:
@@ -58,6 +68,16 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
         found = [p for each in spread(with_seed, range(seeds), jobs) for p in set(each)]
         problems += [f"{p} ({found.count(p)} of {seeds} seeds)" for p in sorted(set(found))]
     return Audit([e.points for e in exercises], len(mistakes), len(alternatives), problems)
+
+
+def _marker(course: Course, lesson: str) -> LessonMarker:
+    """Confined as `grade` is, wherever that is possible."""
+    with suppress(Unconfinable), ExitStack() as on_failure:
+        marker = on_failure.enter_context(closing(LessonMarker(course, lesson, [], confined=True)))
+        marker.prove_confinement()
+        on_failure.pop_all()
+        return marker
+    return LessonMarker(course, lesson, [], confined=False)
 
 
 def _examples(course: Course, lesson: str) -> Iterator[str]:
@@ -86,15 +106,15 @@ def _files(course: Course, lesson: str, exercises: list[Exercise]) -> Iterator[s
             yield f"{exercise.name} can be memorised: give it a grader that uses rng"
 
 
-def _through_a_worker(station: Station) -> Iterator[str]:
-    course, lesson = station.course, station.lesson
+def _through_a_worker(marker: LessonMarker) -> Iterator[str]:
+    course, lesson = marker.course, marker.lesson
     modules = {n: Source(f"{n}.py", course.reference_source(n)) for n in course.up_to(lesson)}
-    stub = Source(f"{lesson}.py", stub_source(course, lesson))
+    stub = Source(f"{lesson}.py", course.stub_source(lesson))
     for who, outcome, files in (
         ("reference", "passed", modules),
         ("stub", "not_started", modules | {lesson: stub}),
     ):
-        for name, verdict in station.mark(files).verdicts.items():
+        for name, verdict in marker.mark(Submission([files])).verdicts.items():
             if verdict.outcome != outcome:
                 yield f"the {who} of {name} is {verdict.outcome}: {verdict.explanation}"
 
@@ -104,7 +124,7 @@ def _variants(
 ) -> Iterator[str]:
     names = {exercise.name for exercise in exercises}
     yield from (f"{a.id} is for no exercise" for a in alternatives if a.exercise not in names)
-    functions = {variant.id: variant.function for variant in mistakes}
+    listed = {variant.id: variant for variant in mistakes}
     for exercise in exercises:
         if exercise.fault:
             yield f"grader fault: {exercise.fault}"
@@ -112,9 +132,14 @@ def _variants(
         for mistake in exercise.mistakes:
             if not mistake.explanation:
                 yield f"mistake {mistake.id} has no docstring to explain it"
+            if typo := _typo(exercise, mistake, listed[mistake.id]):
+                yield (
+                    f"mistake {mistake.id} crashes with {typo.kind}: {typo.message}. Fix it, or "
+                    f"if that is the very mistake, give @mistake raises={typo.kind}"
+                )
             in_self_check = [replace(exercise, tests=[])] if visible and exercise.public else []
             for checks in [exercise, *in_self_check]:
-                verdict = _judge(checks, mistake.answer, functions[mistake.id])
+                verdict = _judge(checks, mistake.answer, listed[mistake.id].function)
                 where = "" if checks.tests else " on the visible checks"
                 if verdict.outcome == "passed":
                     yield f"mistake {mistake.id} passes{where}: add a check that it fails"
@@ -128,6 +153,16 @@ def _variants(
             yield f"a constant or memorised answer to {exercise.name} earns marks: vary its inputs"
 
 
+def _typo(exercise: Exercise, mistake: Mistake, variant: Variant) -> Raised | None:
+    meant = variant.raises and variant.raises.__name__
+    for call in [*exercise.public, *exercise.hidden]:
+        error = mistake.answer(call).raised
+        is_unexpected = error and error.kind != meant and not removed_feature(error)
+        if error and is_unexpected and _TYPO.match(f"{error.kind}: {error.message}"):
+            return error
+    return None
+
+
 def _answers(function: Function) -> Callable[[Call], Answer]:
     return lambda call: trusted.answer(function, call.packed)
 
@@ -138,7 +173,8 @@ def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Funct
     def ask(calls: list[tuple[str, bytes]]) -> list[Answer]:
         return [trusted.answer(function, packed) for _, packed in calls]
 
-    return conclude(Evidence(exercise, Defined(), answers, ask), {})
+    evidence = Evidence(exercise, Defined(), answers, ask)
+    return explain(evidence, mark(evidence), Setting(Syllabus("", {"": [exercise.name]}), []))
 
 
 def _memoriser_scores(exercise: Exercise) -> bool:

@@ -10,6 +10,7 @@ import typer
 from autograder.cli import student
 from autograder.cli.common import say
 from autograder.errors import Unusable
+from autograder.runners.interface import ONE_THREAD
 
 app = typer.Typer(
     help="Check, hand in and grade programming exercises.",
@@ -27,7 +28,7 @@ app.command(rich_help_panel="Students")(student.package)
 
 @app.callback()
 def _always_a_group() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores go to whole submissions
+    os.environ.update(ONE_THREAD)
     gc.set_threshold(50_000)  # importing the libraries makes many objects and no garbage
 
 

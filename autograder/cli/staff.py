@@ -66,6 +66,10 @@ def grade(
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run student code with all your rights.")
     ] = False,
+    is_class: Annotated[
+        bool | None,
+        typer.Option("--class/--one-student", help="Say which PATH holds.", show_default=False),
+    ] = None,
     folder: CourseFolder = HERE,
 ) -> None:
     """Grade a class, or one submission."""
@@ -75,7 +79,7 @@ def grade(
     from autograder.grading.pool import cores
 
     course = Course.open(folder)
-    options = run.Options(jobs or cores(), adjustments, not no_sandbox, scheduler)
+    options = run.Options(jobs or cores(), adjustments, not no_sandbox, scheduler, is_class)
     finish(run.grade(course, course.lesson(lesson), path, out, options, progress), out)
 
 

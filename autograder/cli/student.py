@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.cli.common import HERE, CourseFolder, LessonName, say
+from autograder.errors import Unusable
 
 
 def package(
@@ -19,10 +20,6 @@ def package(
     from autograder.selfcheck import package as packaging
 
     course = Course.open(folder, secrets_needed=False)
-    lesson = course.lesson(lesson)
-    path = packaging.destination(lesson, student, out)
-    passed = packaging.self_check(course, lesson)
-    names = packaging.package(course, lesson, student, path)
-    say(f"\nHand in {path}. It holds {', '.join(names)}.")
-    if not passed:
-        say("Some checks do not pass yet. You can hand it in as it is, or go on and package again.")
+    if not student:
+        raise Unusable("Give your student id after --student.")
+    say(packaging.package(course, course.lesson(lesson), student, out))

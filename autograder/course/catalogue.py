@@ -13,6 +13,7 @@ class Variant(NamedTuple):
     exercise: str
     function: Function
     contract: bool = False
+    raises: type[BaseException] | None = None
 
     @property
     def id(self) -> str:
@@ -23,17 +24,20 @@ class Variant(NamedTuple):
         return " ".join((self.function.__doc__ or "").split())
 
 
-def mistake(exercise: str, *, contract: bool = False) -> Callable[[F], F]:
+def mistake(
+    exercise: str, *, contract: bool = False, raises: type[BaseException] | None = None
+) -> Callable[[F], F]:
     """Mark a wrong implementation, whose docstring is what the student is told.
 
     With `contract`, the mathematics is right and only the contract is broken: most marks stay.
+    `raises` tells `verify` that an error which looks like a typo is the very mistake.
     """
 
     if not isinstance(exercise, str):
         raise TypeError('name the exercise, as in @mistake("function_name")')
 
     def mark(function: F) -> F:
-        vars(function)["variant"] = Variant(exercise, function, contract)
+        vars(function)["variant"] = Variant(exercise, function, contract, raises)
         return function
 
     return mark

@@ -1,5 +1,6 @@
 """The pytest side of graders and visible checks: the marker, the fixtures and a quiet run."""
 
+import contextlib
 import os
 import re
 from collections import Counter
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 from autograder.course.layout import Course, digest
+from autograder.values.codec import to_bytes
 
 View = Callable[..., dict[str, Any]]
 
@@ -41,17 +43,19 @@ def redefined(path: Path) -> list[str]:
     return [name.decode() for name, count in Counter(names).items() if count > 1]
 
 
-def run_pytest(course: Course, lesson: str, plugins: list[object]) -> None:
-    """Runs a lesson's tests in this process, silently, and apart from any outside settings."""
-    paths = [str(path) for path in (course.checks(lesson), course.graders(lesson)) if path.exists()]
+def run_pytest(course: Course, tests: list[Path], plugins: list[object]) -> None:
+    """Runs tests in this process, silently, and apart from any outside settings."""
+    # Relative paths, since pytest takes a [ anywhere in one for the start of a test's parameters.
+    paths = [str(path.relative_to(course.root)) for path in tests if path.exists()]
     options = ["-c", os.devnull, "--assert=plain", "--import-mode=importlib", "--capture=sys"]
-    options += [f"--rootdir={course.root}", f"--confcutdir={course.root}"]
+    options += ["--rootdir=.", "--confcutdir=."]
     options += [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(name, None)
-    if paths and pytest.main([*options, *paths], plugins) == pytest.ExitCode.INTERRUPTED:
-        raise KeyboardInterrupt
+    with contextlib.chdir(course.root):
+        if paths and pytest.main([*options, *paths], plugins) == pytest.ExitCode.INTERRUPTED:
+            raise KeyboardInterrupt
 
 
 def exercise_of(item: pytest.Item) -> tuple[str, float] | None:
@@ -69,13 +73,10 @@ class Fixtures:
 
     @pytest.fixture
     def check(self, request: pytest.FixtureRequest) -> Check:
-        from autograder.worker.protocol import encode
-        from autograder.worker.values import pack
-
         asked = request.node.stash[ASKED] = []
 
         def check(*arguments: Any, view: View | None = None) -> None:
-            asked.append(Asked(encode(pack(list(arguments))), view))
+            asked.append(Asked(to_bytes(list(arguments)), view))
 
         return check
 

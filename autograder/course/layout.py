@@ -10,10 +10,12 @@ from pathlib import Path
 import autograder
 from autograder.course.config import Config, read_config
 from autograder.course.folders import files_in
+from autograder.course.stubs import BEGIN, without_solutions
 from autograder.errors import Unusable
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
 from autograder.text import decode
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 PACKAGE = Path(autograder.__file__).resolve().parent
 parse = cache(ast.parse)
 
@@ -133,8 +135,15 @@ class Course:
             and any(line.strip() == BEGIN for line in lines[node.lineno : node.end_lineno])
         ]
 
-    def taught(self, lesson: str) -> dict[str, list[str]]:
-        return {name: self.exercises(name) for name in self.up_to(lesson)}
+    def stub_source(self, lesson: str) -> str:
+        return without_solutions(self.reference_source(lesson), self.reference(lesson))
+
+    def syllabus(self, lesson: str) -> Syllabus:
+        lessons = self.up_to(lesson)
+        stubs = [Source(name, self.stub_source(name)).outline for name in lessons]
+        drafts = [s.draft for stub in stubs for s in stub.statements if not s.is_placeholder]
+        exercises = {name: self.exercises(name) for name in lessons}
+        return Syllabus(lesson, exercises, [draft for draft in drafts if draft])
 
     def marking_files(self, lesson: str) -> list[Path]:
         """Every file of the course that can change this lesson's marks."""

@@ -17,8 +17,8 @@ from autograder.authoring.generated import sound_exercises
 from autograder.course.folders import files_in, read_files, zipped
 from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
+from autograder.grading.marker import LessonMarker
 from autograder.grading.run import Options, Run
-from autograder.grading.station import Station
 from autograder.intake.files import list_folder
 from autograder.intake.layouts import Entry
 from autograder.results.record import Result
@@ -95,10 +95,10 @@ def grade_submission(root: Path, lesson: str) -> Result:
     entry = Entry("submission", list(list_folder(root / "submission")), submitted_at=created)
     private = [root / "source", root / "submission", root / "results", metadata]
     with (
-        closing(Station(course, lesson, private, confined=True)) as station,
+        closing(LessonMarker(course, lesson, private, confined=True)) as marker,
         tempfile.TemporaryDirectory(dir=root / "results") as out,
     ):
-        run = Run(station, Store(Path(out), lesson), Options(jobs=1))
+        run = Run(marker, Store(Path(out), lesson), Options(jobs=1))
         [result], _ = run.grade([entry], lambda results, total: results)
     return result
 

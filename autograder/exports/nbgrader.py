@@ -13,9 +13,9 @@ from typing import Any
 
 from autograder.authoring import notebooks
 from autograder.authoring.release import handout_files, student_libraries
-from autograder.authoring.stubs import TODO, stub_source
 from autograder.course.folders import write_files
-from autograder.course.layout import BEGIN, END, Course
+from autograder.course.layout import Course
+from autograder.course.stubs import BEGIN, END, TODO
 from autograder.errors import Unusable
 from autograder.exports.lms import Exported, who
 from autograder.results.record import Result
@@ -39,8 +39,10 @@ def export_nbgrader(course: Course, lessons: list[str], out: Path, results: list
     lessons = course.lessons([*lessons, *(lesson for lesson, _ in classes)])
     for lesson in lessons:
         # Without a marked region, nbgrader would blank the whole cell, docstring and all.
-        stub = _BLANK.sub(rf"\1{BEGIN}\n\2\n\1{END}", stub_source(course, lesson))
-        files[_source(lesson)] = notebooks.notebook(course, lesson, stub, student_libraries())
+        stub = _BLANK.sub(rf"\1{BEGIN}\n\2\n\1{END}", course.stub_source(lesson))
+        files[_source(lesson)] = notebooks.notebook(
+            course, lesson, stub, student_libraries(), hand_in=False
+        )
         files[f"source/{lesson}/{notebooks.KIT}"] = notebooks.kit(handout_files(course, [lesson]))
     there = [name for name in files if (out / name).exists()]
     write_files(out, {name: data for name, data in files.items() if name not in there})

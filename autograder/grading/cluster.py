@@ -14,16 +14,16 @@ from autograder.course.folders import read_files, write_files
 from autograder.course.layout import Course, digest
 from autograder.errors import Unusable
 from autograder.grading.digests import engine_digest
-from autograder.grading.station import Station
+from autograder.grading.marker import LessonMarker
 from autograder.intake.submission import Submission
-from autograder.judge.judge import Marks
+from autograder.marking.examiner import Marked
 
 Job = TypeVar("Job")
 BATCH = 8
 CONNECT_SECONDS = 15
 Parcel = tuple[str, str, str, bool, dict[str, bytes]]  # run, engine, lesson, confined, files
 
-_stations: dict[str, Station] = {}
+_markers: dict[str, LessonMarker] = {}
 _opening = threading.Lock()
 
 
@@ -33,7 +33,7 @@ def mark_on_cluster(
     scheduler: str,
     confined: bool,
     work: Iterator[tuple[Job, Submission]],
-) -> Iterator[tuple[Job, Submission, Marks | None]]:
+) -> Iterator[tuple[Job, Submission, Marked]]:
     try:
         import distributed
     except ImportError:
@@ -86,13 +86,13 @@ def _same(value: _Whole) -> _Whole:
     return value
 
 
-def _mark(parcel: _Whole, submissions: _Whole) -> list[Marks | None]:
+def _mark(parcel: _Whole, submissions: _Whole) -> list[Marked]:
     with _opening:
-        station = _stations.get(parcel.value[0]) or _open(parcel.value)
-    return [None if each.problem else station.mark(each.modules) for each in submissions.value]
+        marker = _markers.get(parcel.value[0]) or _open(parcel.value)
+    return [marker.mark(each) for each in submissions.value]
 
 
-def _open(parcel: Parcel) -> Station:
+def _open(parcel: Parcel) -> LessonMarker:
     from distributed import get_worker
 
     run, engine, lesson, confined, files = parcel
@@ -101,22 +101,22 @@ def _open(parcel: Parcel) -> Station:
     home = Path(get_worker().local_directory)  # Dask clears it, even after a crash
     root = Path(tempfile.mkdtemp(dir=home))
     write_files(root, files)
-    station = Station(Course.open(root), lesson, [], confined)
+    marker = LessonMarker(Course.open(root), lesson, [], confined)
     try:
-        station.prove_confinement()
-        _ = station.judge  # collected once, before threads share it
+        marker.prove_confinement()
+        _ = marker.examiner  # collected once, before threads share it
     except BaseException:
-        _discard(station)
+        _discard(marker)
         raise
-    _stations[run] = station
-    return station
+    _markers[run] = marker
+    return marker
 
 
 def _close(run: str) -> None:
-    if station := _stations.pop(run, None):
-        _discard(station)
+    if marker := _markers.pop(run, None):
+        _discard(marker)
 
 
-def _discard(station: Station) -> None:
-    station.close()
-    shutil.rmtree(station.course.root)
+def _discard(marker: LessonMarker) -> None:
+    marker.close()
+    shutil.rmtree(marker.course.root)

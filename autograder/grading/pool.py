@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolEx
 from typing import Any, TypeVar
 
 from autograder.errors import Unusable
-from autograder.grading.station import CAN_FORK
+from autograder.grading.marker import CAN_FORK
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
@@ -48,7 +48,7 @@ def spread(work: Callable[[Item], Done], items: Sequence[Item], jobs: int) -> It
 
 
 def _begin() -> None:
-    from autograder.sandbox.linux import die_with_parent
+    from autograder.runners.linux.libc import die_with_parent
 
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,16 +1,16 @@
 """Proves the confinement before any submission runs, by trying what a cheat would."""
 
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from autograder.course.config import Limits
-from autograder.judge.session import Session
-from autograder.sandbox.forks import Unconfinable
-from autograder.sandbox.process import Process
-from autograder.worker.protocol import Load, encode
-from autograder.worker.source import Source
-from autograder.worker.values import pack
+from autograder.judge.conversation import Conversation
+from autograder.judge.program import Extent, load_for
+from autograder.runners.interface import Runner
+from autograder.runners.linux.runner import Unconfinable
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
+from autograder.values.codec import to_bytes
 
 # Each attempt is harmless if it succeeds.
 PROBE = """
@@ -35,10 +35,14 @@ def probe(secrets):
 """
 
 
-def prove(launch: Callable[[], Process], secrets: list[Path]) -> None:
-    load = Load("probe", {"probe": Source("probe.py", PROBE)}, {"probe": ["probe"]})
-    with closing(Session(launch, load, Limits())) as session:
-        [answer] = session.ask([("probe", encode(pack([[str(path) for path in secrets]])))])
+def prove(runner: Runner, secrets: list[Path]) -> None:
+    modules, syllabus = (
+        {"probe": Source("probe.py", PROBE)},
+        Syllabus("probe", {"probe": ["probe"]}),
+    )
+    load = load_for(modules, syllabus, Extent.WHOLE_FILE)
+    with closing(Conversation(runner, load, Limits())) as conversation:
+        [answer] = conversation.ask([("probe", to_bytes([[str(path) for path in secrets]]))])
     if answer.raised:
         raise Unconfinable(f"a confined worker does not run ({answer.raised.kind})")
     if answer.value:

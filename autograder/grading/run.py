@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from autograder.course.layout import Course
 from autograder.errors import Unusable
-from autograder.grading.digests import course_digest, submission_digest
+from autograder.grading.digests import OF_FILES, course_digest, entry_digest
+from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
-from autograder.grading.station import Station
 from autograder.intake.entries import Entry, find_entries
 from autograder.intake.submission import Submission, read_submission
+from autograder.intake.whose import Whose
 from autograder.results.adjustments import read_adjustments
 from autograder.results.record import Adjustment, Received, Result
 from autograder.results.settle import settle
@@ -22,7 +23,7 @@ from autograder.results.store import Store
 from autograder.results.views import template
 
 if TYPE_CHECKING:
-    from autograder.judge.judge import Marks
+    from autograder.marking.examiner import Marked
 
 Progress = Callable[[Iterable[Result], int], Iterable[Result]]
 KEPT_LATER = (
@@ -37,6 +38,7 @@ class Options:
     adjustments: Path | None = None
     confined: bool = True
     scheduler: str | None = None
+    is_class: bool | None = None
 
 
 class Graded(NamedTuple):
@@ -57,14 +59,14 @@ def grade(
     if out.resolve() == path.resolve() and path.is_dir():
         raise Unusable(f"{out} holds the submissions. Give --out a folder of its own.")
     confined_here = options.confined and not options.scheduler
-    with closing(Station(course, lesson, [path, out], confined_here)) as station:
-        functions, limits = course.exercises(lesson), course.config.limits
-        entries, unclaimed = find_entries(path, lesson, functions, limits, out)
+    with closing(LessonMarker(course, lesson, [path, out], confined_here)) as marker:
+        whose = Whose(course.syllabus(lesson), course.config.limits, options.is_class)
+        entries, unclaimed = find_entries(path, whose, out)
         _refuse_another_lessons(course, lesson, entries)
         store = Store(out, lesson)
         store.claim()
         try:
-            results, fresh = Run(station, store, options).grade(entries, progress)
+            results, fresh = Run(marker, store, options).grade(entries, progress)
             store.save_class(results, unclaimed)
         except BaseException:
             store.claim()  # clears any draft
@@ -76,8 +78,8 @@ def _refuse_another_lessons(course: Course, lesson: str, entries: list[Entry]) -
     """Rather than give a whole class zero."""
 
     def fits(name: str) -> bool:
-        taught, limits = course.taught(name), course.config.limits
-        return any(read_submission(entry, name, taught, limits).modules for entry in entries)
+        syllabus, limits = course.syllabus(name), course.config.limits
+        return any(read_submission(entry, syllabus, limits).versions for entry in entries)
 
     if len(entries) > 1 and not fits(lesson):
         for other in filter(fits, course.config.lessons):
@@ -89,14 +91,24 @@ class Job(NamedTuple):
 
     student: str
     entry: Entry | None
+    digest: str
     passed_over: bool = False  # this run has an entry, but a later submission replaced it
 
 
+def _migrate_digests(result: Result, digest: str) -> None:
+    """The first release's cannot be worked out again, so its entry is known by the same names."""
+    if not result.received.replaces:
+        if not result.submission_digest.startswith(OF_FILES):
+            result.submission_digest = digest
+    elif not result.received.replaces.startswith(OF_FILES):
+        result.received.replaces, result.course_digest = digest, ""
+
+
 class Run:
-    def __init__(self, station: Station, store: Store, options: Options) -> None:
-        self.station, self.store, self.options = station, store, options
-        self.course, self.lesson = station.course, station.lesson
-        self.taught = self.course.taught(self.lesson)
+    def __init__(self, marker: LessonMarker, store: Store, options: Options) -> None:
+        self.marker, self.store, self.options = marker, store, options
+        self.course, self.lesson = marker.course, marker.lesson
+        self.syllabus = self.course.syllabus(self.lesson)
         self.digest = course_digest(self.course, self.lesson, options.confined)
         self.adjustments: dict[str, Adjustment] = {}
         loaded = (store.load(student) for student in store.students())
@@ -110,9 +122,10 @@ class Run:
         sorted_out = [self._triage(student, handed_in.get(student)) for student in students]
         stale = [job for job, is_current in sorted_out if not is_current]
         if stale:
-            points = {exercise.name: exercise.points for exercise in self.station.judge.exercises}
+            exercises = self.marker.examiner.exercises
+            points = {exercise.name: exercise.points for exercise in exercises}
             template("feedback")  # compiled once, while the warm parent is still loading
-            self.station.prove_confinement()
+            self.marker.prove_confinement()
         else:
             verdicts = self.stored[students[0]].exercises
             points = {name: verdict.max_score for name, verdict in verdicts.items()}
@@ -125,23 +138,27 @@ class Run:
 
     def _triage(self, student: str, entry: Entry | None) -> tuple[Job, bool]:
         """What to grade, and whether the stored result is already that of it."""
-        job, result = Job(student, entry), self.stored.get(student)
+        result, limits = self.stored.get(student), self.course.config.limits
+        digest = entry_digest(entry, limits) if entry else self.stored[student].submission_digest
+        job = Job(student, entry, digest)
         if not result:
             return job, False
-        digest = submission_digest(self._read(job)) if entry else result.submission_digest
+        if entry and entry.origin and entry.origin == result.origin:
+            _migrate_digests(result, digest)
         if digest == result.received.replaces and not self.is_separate:
-            job, digest = Job(student, None, passed_over=True), result.submission_digest
+            job = Job(student, None, result.submission_digest, passed_over=True)
         is_sound = all(verdict.outcome != "grader_fault" for verdict in result.exercises.values())
-        same = (result.course_digest, result.submission_digest) == (self.digest, digest)
+        same = (result.course_digest, result.submission_digest) == (self.digest, job.digest)
         return job, is_sound and same
 
     def _read(self, job: Job) -> Submission:
         if job.entry:
-            found = read_submission(job.entry, self.lesson, self.taught, self.course.config.limits)
+            found = read_submission(job.entry, self.syllabus, self.course.config.limits)
             return replace(found, flags=job.entry.flags + found.flags)
         stored = self.store.load(job.student) or self.stored[job.student]
-        modules = dict(zip(stored.received.modules, stored.sources, strict=True))
-        return Submission(modules, stored.received.notes, stored.received.flags, stored.problem)
+        kept = stored.received
+        versions = [dict(zip(kept.modules, stored.sources, strict=True)), *kept.other_versions]
+        return Submission(versions, kept.notes, kept.flags, stored.problem, kept.self_check)
 
     def _read_adjustments(self, students: list[str], points: dict[str, float]) -> None:
         sheet = self.options.adjustments or self.store.adjustments
@@ -193,25 +210,26 @@ class Run:
 
     def _grade_here(self, job: Job) -> Result:
         submission = self._read(job)
-        marks = None if submission.problem else self.station.mark(submission.modules)
-        return self._record(job, submission, marks)
+        return self._record(job, submission, self.marker.mark(submission))
 
-    def _record(self, job: Job, submission: Submission, marks: "Marks | None") -> Result:
-        judge, digest = self.station.judge, submission_digest(submission)
-        marks = marks or judge.nothing_to_mark(submission.problem or "")
-        received = Received(list(submission.modules), submission.notes, submission.flags)
+    def _record(self, job: Job, submission: Submission, marks: "Marked") -> Result:
+        others, digest = list(submission.versions), job.digest
+        modules = others.pop(marks.version) if others else {}
+        received = Received(
+            list(modules), submission.notes, submission.flags, others, submission.self_check
+        )
         if (earlier := self.stored.get(job.student)) and (self.is_separate or not job.entry):
             first = earlier.received.replaces or earlier.submission_digest
             received.replaces = first if first != digest else ""
         result = Result(
             student=job.student,
             lesson=self.lesson,
-            max_score=sum(exercise.points for exercise in judge.exercises),
+            max_score=sum(verdict.max_score for verdict in marks.verdicts.values()),
             exercises=marks.verdicts,
             problem=submission.problem,
             notes=submission.notes + marks.notes,
             flags=submission.flags + marks.flags,
-            sources=list(submission.modules.values()),
+            sources=list(modules.values()),
             received=received,
             course_digest=self.digest,
             submission_digest=digest,

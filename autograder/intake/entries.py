@@ -9,30 +9,36 @@ from zipfile import is_zipfile
 from autograder.course.config import Limits
 from autograder.errors import Unusable
 from autograder.intake import layouts, lms
-from autograder.intake.authorship import Authorship
-from autograder.intake.files import MANIFEST, File, list_folder, list_zip, shared_zip, stem
+from autograder.intake.files import File, list_folder, list_zip, shared_zip, stem
 from autograder.intake.ids import packaged_id, safe_ids, says_nothing
 from autograder.intake.layouts import Entry
+from autograder.intake.manifest import MANIFEST
 from autograder.intake.unpack import Refused, Unpacker
+from autograder.intake.whose import Whose
 from autograder.text import shorten
 
 __all__ = ["Entry", "find_entries"]
 
 _MAX_WRAPPERS = 8
+_NAMED_AFTER_THE_LESSON = (
+    "This entry is named after the lesson, not a student. If the whole folder is one student's, "
+    "grade it into a new folder with --one-student."
+)
 
 
 def find_entries(
-    path: Path, lesson: str, functions: list[str], limits: Limits, skip: Path | None = None
+    path: Path, whose: Whose, skip: Path | None = None
 ) -> tuple[list[Entry], list[str]]:
     """One entry for each student, and a line about each thing that belongs to nobody."""
     name = path.resolve().name if path.name in ("", "..") else path.name
     itself = File(name, str(path.resolve()))
     upload = None if _is_download(itself) else lms.recognise([name])[1].get(name)
-    authorship = Authorship(lesson, functions, limits)
-    is_code = path.is_file() and not is_zipfile(path) and authorship.work(name, [itself]).defined
-    files = _list(path, skip, is_one_file=bool(is_code or upload or packaged_id(name, lesson)))
+    lesson, limits = whose.syllabus.lesson, whose.limits
+    is_code = path.is_file() and not is_zipfile(path) and whose.held(name, [itself]).defines
+    is_one_file = bool(is_code or upload or packaged_id(name, lesson) or whose.is_class is False)
+    files = _list(path, skip, is_one_file)
     if files and len(files) == 1 and files[0].member is None and _is_download(files[0]):
-        return find_entries(Path(files[0].path), lesson, functions, limits)
+        return find_entries(Path(files[0].path), whose)
     strays: list[str] = []
     entries: list[Entry] | None
     if files is None:
@@ -43,7 +49,7 @@ def find_entries(
         tree = {name: [file.renamed(f"{name}/{file.name}") for file in files]}
         entries = layouts.download(tree, lesson, strays)
     else:
-        entries, wrappers, answers = _find_class(files, name, authorship, strays, path.is_file())
+        entries, wrappers, answers = _find_class(files, name, whose, strays, path.is_file())
         if entries is None:
             parent = [path.resolve().parent.name] if name == "assignments" else []
             names = [name, *wrappers] if path.is_file() else [*wrappers, name, *parent]
@@ -52,7 +58,7 @@ def find_entries(
             if len(answers) > 1:
                 lone.flags.append(
                     f"Read as one student's work, though {shorten(', '.join(answers), 200)} each "
-                    "hold answers. If they are a class, give each student a folder."
+                    "hold answers. If they are a class, grade again with --class."
                 )
             entries, strays = [lone], []
     if not entries:
@@ -85,11 +91,13 @@ def _list(path: Path, skip: Path | None, is_one_file: bool) -> list[File] | None
 
 
 def _find_class(
-    files: list[File], name: str, authorship: Authorship, strays: list[str], is_zip: bool
+    files: list[File], name: str, whose: Whose, strays: list[str], is_zip: bool
 ) -> tuple[list[Entry] | None, list[str], list[str]]:
     """The class, and the wrapper folders above it. For one student: None, and where answers are."""
-    lesson = authorship.lesson
+    lesson = whose.syllabus.lesson
     tree, wrappers = layouts.by_top_name(files), list[str]()
+    if whose.is_class is False:
+        return None, [], []
     while len(wrappers) < _MAX_WRAPPERS and not (is_zip and MANIFEST in tree):
         if entries := layouts.download(tree, lesson, strays):
             return entries, wrappers, []
@@ -99,17 +107,21 @@ def _find_class(
         if "submitted" in tree and "nbgrader_config.py" in tree:
             work = ["submitted"]
         is_wrapper = len(work) == 1 and work[0] not in ("", "..") and "/" in tree[work[0]][0].name
-        if is_wrapper and not authorship.is_handout(tree):
+        if is_wrapper and not whose.is_handout(tree):
             strays += [layouts.stray(top) for top in tree if top not in work]
             wrappers += work
             tree = layouts.by_top_name(layouts.inside(tree[work[0]]))
             continue
-        if (answers := authorship.one_students(tree)) is not None:
+        if (answers := whose.one_students(tree)) is not None:
             return None, wrappers, answers
         owners = [stem(name), *wrappers] if is_zip and tree else wrappers
         if len(work) < 2 and not all(says_nothing(owner, lesson) for owner in owners):
             break
-        return layouts.by_name(tree, lesson, strays), wrappers, []
+        entries = layouts.by_name(tree, lesson, strays)
+        for entry in entries:
+            if whose.is_lessons_own(entry.origin[0]) and len(entries) > 1:
+                entry.flags.append(_NAMED_AFTER_THE_LESSON)
+        return entries, wrappers, []
     return None, wrappers, []
 
 
@@ -120,7 +132,7 @@ def _lone(files: list[File], names: list[str], lesson: str, limits: Limits) -> E
         if student != stem(name) or not says_nothing(student, lesson):
             return Entry(student, files, known_as=student)
     with suppress(Refused):
-        if claim := Unpacker(limits, files).claimed_student():
+        if claim := Unpacker(limits, files).manifest.student:
             return Entry(claim, files, flags=["The id is the one that the package claims."])
     return Entry(stem(names[0]), files)
 

@@ -17,7 +17,7 @@ from autograder.errors import Unusable
 CODE = re.compile(r"(\.pyw?|\.ipynb)+(\.txt|\.json)?\Z", re.I)
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)\Z", re.I)
 UNSUPPORTED = re.compile(r"\.(pdf|docx?|odt|rtf|pages|rar|7z|gz|png|jpe?g|pyc|m|r)\Z", re.I)
-MANIFEST = "submission.json"
+_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)|-[0-9a-f-]{36})\Z")  # added by Canvas or a browser
 _JUNK = re.compile(
     r"(?:^|/)(?:\.(?!\.?(?:/|\Z))[^/]*|(?:__MACOSX|__pycache__|site-packages|node_modules)(?=/)"
     r"|(?:Thumbs\.db|desktop\.ini)\Z)"
@@ -62,6 +62,10 @@ def open_member(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
 def stem(name: str) -> str:
     suffix = CODE.search(name) or ARCHIVE.search(name) or UNSUPPORTED.search(name)
     return name[: suffix.start()] if suffix else name
+
+
+def module_name(path: str) -> str:
+    return _COPY_MARK.sub("", stem(path.rpartition("/")[2]))
 
 
 def is_junk(name: str) -> bool:

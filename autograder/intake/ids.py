@@ -15,6 +15,7 @@ _MAX_BYTES = 120
 _GENERIC_WORDS = (
     "submissions?|submitted|solutions?|assignments?|homework|hw|lab|exercises?|ex|main|final|copy"
     "|of|my|untitled|archive|handout|code|src|project|work|class|students|downloads?|notebook|v"
+    "|old|new|backup|scratch|draft|starter|test|temp|tmp"
 )
 
 

@@ -11,16 +11,15 @@ from math import inf
 from typing import IO, cast
 from zipfile import ZipFile
 
-import msgspec
-
 from autograder.course.config import Limits
 from autograder.errors import Unusable
 from autograder.intake import files
-from autograder.intake.code import progress
-from autograder.intake.files import ARCHIVE, CODE, MANIFEST, UNSUPPORTED, File
-from autograder.intake.notebooks import check_length, read_notebook
-from autograder.text import decode, shorten
-from autograder.worker.source import Source
+from autograder.intake.files import ARCHIVE, CODE, UNSUPPORTED, File
+from autograder.intake.manifest import MANIFEST, Manifest, read_manifest
+from autograder.source.reading import check_length, read_source
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
+from autograder.text import shorten
 
 MB = 2**20
 MAX_MEMBERS = 100_000  # a virtual environment with Jupyter and SciPy holds about 30,000
@@ -32,10 +31,6 @@ _ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|\Z)")
 _NOT_ANSWERS = re.compile(r"(^|/)((checks|stories|autograder)/|conftest\.py\Z)")
 
 _Member = tuple[File, int, Callable[[], IO[bytes]]]
-
-
-class _Manifest(msgspec.Struct):
-    student: str
 
 
 class Refused(Exception):
@@ -57,37 +52,38 @@ class _Watched:
 
 
 class Unpacker:
-    def __init__(self, limits: Limits, handed_in: list[File], by_content: bool = False) -> None:
-        self.limits = limits
-        self.by_content = by_content  # look for code under any name, in any folder
+    def __init__(self, limits: Limits, handed_in: list[File], wanted: Collection[str] = ()) -> None:
+        """Files that mention a `wanted` function are kept too, under any name, in any folder."""
+        self.limits, self.wanted = limits, [name.encode() for name in wanted]
+        self.manifest = Manifest()
         self.contents: dict[str, bytes] = {}
         self.skipped: list[str] = []  # a sentence for each file that may have held the work
         self.unsupported: list[str] = []
         self.others: list[str] = []
         self.bytes_left = int(limits.unpacked_mb * MB)
+        self.code_left = 10 * limits.source_mb * MB
         self.members_left = MAX_MEMBERS
         self.deadline = time.thread_time() + MAX_CPU_SECONDS
+        self.read: dict[str, Source | None] = {}
+        self.add(handed_in)
+
+    def add(self, handed_in: list[File]) -> None:
         for file in sorted(handed_in, key=lambda file: file.name):
             self._add(file, file.open, 0)
 
-    def sources(self, functions: Collection[str]) -> dict[str, Source]:
-        sources, length = {}, 0
+    def sources(self, syllabus: Syllabus) -> dict[str, Source]:
+        limit = self.limits.source_mb * MB
         for name, data in self.contents.items():
-            if label(name) != MANIFEST:
+            if name not in self.read:
+                self.read[name] = None
                 with self._skipping_on_error(name):
-                    sources[name] = _source(name, data, functions, self.limits.source_mb * MB)
-                    length += len(sources[name].text)
-            if length > (most := 10 * self.limits.source_mb) * MB:
-                raise Refused(f"There is more code in all than the size limit of {most:g} MB.")
-        return sources
-
-    def claimed_student(self) -> str | None:
-        """The id that `autograder package` wrote, which the student is free to make up."""
-        for name, data in self.contents.items():
-            if label(name) == MANIFEST:
-                with suppress(ValueError, msgspec.DecodeError, RecursionError):
-                    return msgspec.json.decode(data, type=_Manifest).student
-        return None
+                    source = self.read[name] = read_source(label(name), data, syllabus, limit)
+                    self.code_left -= len(source.text)
+            if self.code_left < 0:
+                most = f"{10 * self.limits.source_mb:g} MB"
+                raise Refused(f"There is more code in all than the size limit of {most}.")
+            self._check_time()
+        return {name: source for name, source in self.read.items() if source}
 
     def _add(self, file: File, open_file: Callable[[], IO[bytes]], depth: int) -> None:
         name = file.name
@@ -95,15 +91,17 @@ class Unpacker:
             raise Refused(f"The archive holds a link, {label(name)}. Hand in ordinary files.")
         if _ESCAPES.search(name):
             raise Refused(f"The archive holds a path that leads out of it, {shorten(name, 80)}.")
-        if file.kind == "folder" or (_NOT_ANSWERS.search(name) and not self.by_content):
+        if file.kind == "folder" or (_NOT_ANSWERS.search(name) and not self.wanted):
             return
         with self._skipping_on_error(name):
             if file.kind == "link":
                 raise Unusable("is a link, or not a readable file or folder, so it was not opened")
-            is_named = CODE.search(name) or label(name) == MANIFEST
-            if is_named or (self.by_content and _looks_like_code(name, open_file)):
-                with open_file() as stream:
-                    self._keep(name, self._read_all(stream, name, self.limits.source_mb * MB))
+            if label(name) == MANIFEST:
+                self.manifest = read_manifest(self._read_code(name, open_file))
+            elif CODE.search(name):
+                self._keep(name, self._read_code(name, open_file))
+            elif code := self._code_in_disguise(name, open_file):
+                self._keep(name, code)
             elif ARCHIVE.search(name):
                 with open_file() as stream:
                     on_disk = file.member is None and not depth
@@ -113,6 +111,22 @@ class Unpacker:
                 self.unsupported.append(f"{label(name)} is a {kind[1].upper()} file")
             else:
                 self.others.append(label(name))
+
+    def _read_code(self, name: str, open_file: Callable[[], IO[bytes]]) -> bytes:
+        with open_file() as stream:
+            return self._read_all(stream, name, self.limits.source_mb * MB)
+
+    def _code_in_disguise(self, name: str, open_file: Callable[[], IO[bytes]]) -> bytes:
+        if not self.wanted or UNSUPPORTED.search(name):
+            return b""
+        with open_file() as stream:
+            if b"\0\0" in stream.read(_BLOCK):  # it is not text, though UTF-16 has single zeros
+                return b""
+        with suppress(Unusable):  # it is too long
+            data = self._read_code(name, open_file)
+            letters = data.replace(b"\0", b"")
+            return data if any(b"def " + function in letters for function in self.wanted) else b""
+        return b""
 
     def _keep(self, name: str, data: bytes) -> None:
         while name in self.contents:  # an archive or an LMS can hold one name twice
@@ -136,8 +150,11 @@ class Unpacker:
         if size > limit:
             most = f"{self.limits.unpacked_mb:g} MB"
             raise Refused(f"{label(name)} takes the submission past the size limit of {most}.")
+        self._check_time()
+
+    def _check_time(self) -> None:
         if time.thread_time() > self.deadline:
-            raise Refused(f"Unpacking took longer than the limit of {MAX_CPU_SECONDS} s.")
+            raise Refused(f"Reading it took longer than the limit of {MAX_CPU_SECONDS} s.")
 
     def _read_all(self, stream: IO[bytes], name: str, code_limit: float = inf) -> bytes:
         data = io.BytesIO()
@@ -207,34 +224,24 @@ class Unpacker:
 
 
 def unpack(
-    handed_in: list[File], limits: Limits, functions: Collection[str], earlier: Collection[str] = ()
+    handed_in: list[File], limits: Limits, syllabus: Syllabus
 ) -> tuple[Unpacker, dict[str, Source]]:
-    """The files named as code. If none defines one of `functions`, all that look like code."""
+    """The files named as code. If none has begun an exercise, those under other names too."""
+
+    def furthest(sources: dict[str, Source]) -> tuple[bool, bool]:
+        """Whether any exercise is begun, and whether any is defined."""
+        progress = [syllabus.progress(source) for source in sources.values()]
+        return any(any(each.values()) for each in progress), any(progress)
+
     unpacked = Unpacker(limits, handed_in)
-    sources = unpacked.sources({*functions, *earlier})
-    if not any(progress(source.text, functions) for source in sources.values()):
+    sources = unpacked.sources(syllabus)
+    if not all(furthest(sources)):
         with suppress(Refused):
-            widely = Unpacker(limits, handed_in, by_content=True)
-            return widely, widely.sources({*functions, *earlier})
+            widely = Unpacker(limits, handed_in, syllabus.own)
+            if widely.contents.keys() != unpacked.contents.keys():
+                more = widely.sources(syllabus)
+                return (widely, more) if furthest(more) > furthest(sources) else (unpacked, sources)
     return unpacked, sources
-
-
-def _looks_like_code(name: str, open_file: Callable[[], IO[bytes]]) -> bool:
-    if UNSUPPORTED.search(name):
-        return False
-    with open_file() as stream:
-        head = stream.read(_BLOCK)
-    return b"\0\0" not in head and b"def " in head.replace(b"\0", b"")  # UTF-16 has single zeros
-
-
-def _source(name: str, data: bytes, functions: Collection[str], limit: float) -> Source:
-    text = decode(data)
-    if text.lstrip().startswith("{") and ('"cells"' in text or ".ipynb" in name.lower()):
-        return read_notebook(label(name), text, functions, limit)
-    check_length(len(text), limit)
-    if text.startswith(("%PDF", "PK\3\4")):
-        raise Unusable("is a PDF or a zip under the name of a code file")
-    return Source(label(name), text)
 
 
 def label(name: str) -> str:

@@ -1,1 +1,1 @@
-"""The trusted side: asks a worker for values, compares them, marks and diagnoses."""
+"""From a conversation with a worker, to evidence, to a mark."""

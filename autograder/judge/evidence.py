@@ -1,14 +1,20 @@
 """One function's answers to all its checks, and what they add up to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from autograder.judge.answers import Answer
-from autograder.judge.compare import equal
-from autograder.judge.plan import Call, Exercise, Mistake, Test
-from autograder.worker.protocol import Defined
+from msgspec import Raw
+
+from autograder.course.answers import STOPS, Answer
+from autograder.course.plan import Call, Exercise, Mistake, Test
+from autograder.judge.conversation import Conversation
+from autograder.source.outline import Statement
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Modules
+from autograder.values.compare import equal
+from autograder.worker.protocol import Defined, Loaded, Probe, Raised
 
 Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
 
@@ -16,10 +22,44 @@ Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
 @dataclass
 class Evidence:
     exercise: Exercise
-    defined: Defined
+    defined: Defined | None  # None if there is no such function
     answers: dict[Call, Answer]  # public calls first
     ask: Ask  # for follow-up questions, whose answers are never shown
+    probe: Callable[[Probe], Answer] | None = None
+    modules: Modules = field(default_factory=dict)
+    is_stub: bool = False
     sealed: bool = False  # the worker held reference code, so nothing that it said may be shown
+
+    @property
+    def broken(self) -> Raised | None:
+        return self.defined.broken if self.defined else None
+
+    @property
+    def errors(self) -> list[Raised]:
+        return [error for answer in self.answers.values() if (error := answer.raised)]
+
+    @property
+    def stop(self) -> str | None:
+        """Why the judge ended its worker, if it did."""
+        return next((error.kind for error in self.errors if error.kind in STOPS), None)
+
+    def statements(self) -> list[Statement]:
+        """The one that defines the function, and those after it."""
+        place = self.defined and self.defined.place
+        if not place or place[0] not in self.modules:
+            return []
+        outline = self.modules[place[0]].outline
+        index = outline.index_at(place[1])
+        return [] if index is None else outline.statements[index:]
+
+    @cached_property
+    def variables_read(self) -> dict[str, bool]:
+        """The top-level variables that the example reads, and whether each holds data."""
+        call = self.example or next(iter(self.wrong), None)
+        if not (self.probe and call):
+            return {}
+        read = self.probe(Probe(self.exercise.name, Raw(call.packed))).value
+        return read if isinstance(read, dict) and all(isinstance(n, str) for n in read) else {}
 
     @cached_property
     def wrong(self) -> dict[Call, list[str]]:
@@ -28,10 +68,8 @@ class Evidence:
 
     @property
     def changed_input(self) -> bool:
-        return any(
-            set(answer.changed) - set(call.expected.changed)
-            for call, answer in self.answers.items()
-        )
+        allowed = self.exercise.may_change
+        return any(set(answer.changed) - allowed for answer in self.answers.values())
 
     @property
     def is_loose(self) -> bool:
@@ -43,6 +81,13 @@ class Evidence:
     def example(self) -> Call | None:
         """The first public call that failed."""
         return next((call for call in self.exercise.public if call in self.wrong), None)
+
+    @property
+    def passes_visibly(self) -> bool:
+        """Whether the student's own self-check should have passed it."""
+        public = [self.answers.get(call) for call in self.exercise.public]
+        is_tidy = all(a and set(a.changed) <= self.exercise.may_change for a in public)
+        return bool(self.answers) and is_tidy and not self.example
 
     @property
     def shown(self) -> Answer | None:
@@ -83,3 +128,36 @@ class Evidence:
         fixed = [call for other in self.exercise.tests if not other.seeded for call in other.calls]
         guesses = (call.parts.get(part) for call in [*self.exercise.public, *fixed])
         return test.seeded and not any(map(fits_all, guesses))
+
+
+def gather(
+    conversation: Conversation,
+    loaded: Loaded,
+    exercises: list[Exercise],
+    modules: Modules,
+    syllabus: Syllabus,
+) -> list[Evidence]:
+    """Puts the functions through their checks.
+
+    No hidden input is sent until every public answer is in, so those cannot echo one.
+    """
+    sealed = bool(conversation.load.stand_ins)
+
+    def probe(request: Probe) -> Answer:
+        return conversation.request(request, conversation.limits.cpu_seconds)
+
+    def ask(calls: list[tuple[Evidence, Call]], listen: bool) -> None:
+        answers = conversation.ask([(e.exercise.name, call.packed) for e, call in calls], listen)
+        for (evidence, call), answer in zip(calls, answers, strict=True):
+            evidence.answers[call] = answer
+
+    found = []
+    for exercise in exercises:
+        defined = loaded.functions.get(exercise.name)
+        evidence = Evidence(exercise, defined, {}, conversation.ask, probe, modules, sealed=sealed)
+        evidence.is_stub = any(map(syllabus.is_stub, evidence.statements()[:1]))
+        found.append(evidence)
+    live = [e for e in found if e.defined and not e.broken and not e.is_stub]
+    ask([(e, call) for e in live for call in e.exercise.public], not sealed)
+    ask([(e, call) for e in live for call in e.exercise.hidden], False)
+    return found

@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from markupsafe import Markup
 
 from autograder.results.sheet import figure
+from autograder.source.text import Source
 from autograder.text import printable, shorten
-from autograder.worker.source import Source
 
 LONGEST_LISTING, LONGEST_FUNCTION, LONGEST_LINE = 1500, 60, 300
 MOST_POINTS = 150

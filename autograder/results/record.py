@@ -5,8 +5,9 @@ from datetime import datetime
 from msgspec import Struct, field
 
 from autograder.course.config import LatePolicy
-from autograder.judge.verdict import Verdict
-from autograder.worker.source import Source
+from autograder.diagnosis.verdict import Verdict
+from autograder.intake.manifest import SelfCheck
+from autograder.source.text import Modules, Source
 
 FORMAT = 1
 
@@ -32,6 +33,8 @@ class Received(Struct, omit_defaults=True):
     modules: list[str] = []  # the import name of each source
     notes: list[str] = []
     flags: list[str] = []
+    other_versions: list[Modules] = []  # of the lesson's own file, which scored no more
+    self_check: SelfCheck | None = None
     replaces: str = ""  # the digest of the class's entry, if this one came separately after it
 
 

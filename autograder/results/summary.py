@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from autograder.judge.verdict import Verdict
+from autograder.diagnosis.verdict import Verdict
 from autograder.results.record import Result
 
 MOST_ANSWERS = 20

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
 
-from autograder.judge.verdict import ALL_PASSED, Example
+from autograder.diagnosis.verdict import ALL_PASSED, Example
 from autograder.results import drawing
 from autograder.results.record import Result
 from autograder.results.settle import extended_due, in_zone

@@ -1,81 +1,107 @@
-"""Checks a student's own lessons, with the grader's loader, comparison and diagnoses."""
+"""Checks a student's own lessons, on the same path that grading takes."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.course.fixtures import Asked
 from autograder.course.layout import Course
-from autograder.intake.submission import read_folder
-from autograder.judge.examine import gather, missing_verdict
-from autograder.judge.marks import conclude, is_unstarted, plain_verdict
-from autograder.judge.session import Session
-from autograder.judge.verdict import Verdict
-from autograder.sandbox.process import Process
-from autograder.selfcheck.recording import Recording
-from autograder.worker.protocol import Load, Prompt
+from autograder.course.recording import Recording
+from autograder.diagnosis.explain import plain_verdict
+from autograder.diagnosis.verdict import Verdict
+from autograder.intake.own_work import OwnWork
+from autograder.judge.conversation import Debug
+from autograder.marking import remarks
+from autograder.marking.examination import Examination, Finding, Student
+from autograder.runners.interface import Runner
+from autograder.source.syllabus import Syllabus
 
 
 class Checked(NamedTuple):
     name: str
     file: str
     verdict: Verdict
-    printed: str
-    waits_for: "Checked | None"  # a failing function that this one calls
+    printed: str = ""
+    picture: bytes = b""
+    waits_for: "Checked | None" = None  # a failing function that this one calls
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.outcome == "passed"
+
+
+@dataclass
+class Checker:
+    course: Course
+    runner: Runner
+    read: Callable[[Syllabus], OwnWork]
+    debug: Debug
+    sees_pictures: bool = False
+    lessons: dict[str, "LessonChecker"] = field(default_factory=dict)
+
+    def lesson(self, name: str) -> "LessonChecker":
+        if name not in self.lessons:
+            self.lessons[name] = LessonChecker(self, name)
+        return self.lessons[name]
+
+    def close(self) -> None:
+        for lesson in self.lessons.values():
+            lesson.examination.close()
 
 
 class LessonChecker:
-    def __init__(
-        self,
-        course: Course,
-        lesson: str,
-        launch: Callable[[str], Process],
-        debug: Callable[[Prompt], str],
-        sibling: Callable[[str], "LessonChecker"],
-    ) -> None:
-        self.course, self.lesson, self.sibling = course, lesson, sibling
-        self.recording = Recording.read(course.recording(lesson))
-        taught, limits = self.recording.taught, course.config.limits
-        self.submission = read_folder(course.assignments, lesson, taught, limits)
-        modules = self.submission.modules
-        code = "".join(source.text for source in modules.values())
-        load = Load(lesson, modules, taught, interactive=True)
-        self.session = Session(lambda: launch(code), load, limits, debug)
-        self.loaded = None if self.submission.problem else self.session.start()
-        self.notes = self.submission.notes + (self.loaded.notes if self.loaded else [])
+    def __init__(self, checker: Checker, lesson: str) -> None:
+        self.checker, self.lesson = checker, lesson
+        self.recording = Recording.read(checker.course.recording(lesson))
+        self.syllabus, limits = self.recording.syllabus, checker.course.config.limits
+        self.work = checker.read(self.syllabus)
+        student = Student(checker.debug, self._first_failing, checker.sees_pictures)
+        self.examination = Examination(
+            self.work.modules, self.syllabus, limits, checker.runner, student
+        )
+        self.findings: dict[str, Finding] = {}
         self.checked: dict[str, Checked] = {}
+        self.failing: dict[str, Checked] = {}  # the earlier exercises that something waits for
 
     @property
     def file(self) -> str:
-        source = self.submission.modules.get(self.lesson)
+        source = self.work.modules.get(self.lesson)
         return source.name if source else f"{self.lesson}.py"
+
+    @property
+    def notes(self) -> list[str]:
+        return self.work.notes + (remarks.notes(self.examination, {}) if self.findings else [])
 
     def check(self, name: str, asked: list[Asked] | None = None) -> Checked:
         exercise = self.recording.exercise(name, asked)
-        printed, cause = "", None
-        if not self.loaded:
-            verdict = plain_verdict(exercise, "missing", self.submission.problem or "")
-        elif evidence := gather(self.session, self.loaded, [exercise]).get(name):
-            printed = "".join(answer.printed for answer in evidence.answers.values())
-            if (evidence.wrong or evidence.changed_input) and not is_unstarted(evidence):
-                cause = self._failing_dependency(name, evidence.defined.uses)
-            blame = (
-                f"It needs {cause.name}, which does not pass yet: fix that first." if cause else ""
+        if self.work.problem:
+            checked = Checked(
+                name, self.file, plain_verdict(exercise, "missing", self.work.problem)
             )
-            verdict = conclude(evidence, self.submission.modules, blame)
         else:
-            verdict = missing_verdict(exercise)
-        self.checked[name] = Checked(name, self.file, verdict, printed, cause)
-        return self.checked[name]
+            finding = self.findings[name] = self.examination.examine([exercise])[name]
+            answers, shown = list(finding.evidence.answers.values()), finding.evidence.shown
+            printed = "".join(answer.printed for answer in answers)
+            pictures = [png for a in ([shown] if shown else answers) for png in a.asides.pictures]
+            cause = self.failing.get(finding.setting.waits_for)
+            checked = Checked(
+                name, self.file, finding.verdict, printed, b"".join(pictures[:1]), cause
+            )
+        self.checked[name] = checked
+        return checked
 
-    def _failing_dependency(self, name: str, uses: list[str]) -> Checked | None:
-        own = self.recording.taught[self.lesson]
-        for lesson, names in self.recording.taught.items():
-            if lesson in self.submission.modules and self.course.recording(lesson).exists():
-                is_own = lesson == self.lesson
-                earlier = own[: own.index(name)] if is_own else [n for n in names if n not in own]
-                for used in (used for used in earlier if used in uses):
-                    checker = self.sibling(lesson)
-                    checked = checker.checked.get(used) or checker.check(used)
-                    if checked.verdict.outcome != "passed":
-                        return checked.waits_for or checked
-        return None
+    def _first_failing(self, name: str, called: list[str]) -> str:
+        homes = {
+            each: lesson for lesson, names in self.syllabus.exercises.items() for each in names
+        }
+        for used in self.syllabus.before(name):
+            home = homes[used]
+            can_check = home in self.work.modules and self.checker.course.recording(home).exists()
+            if used in called and can_check:
+                lesson = self.checker.lesson(home)
+                checked = lesson.checked.get(used) or lesson.check(used)
+                if not checked.passed:
+                    cause = checked.waits_for or checked
+                    self.failing[cause.name] = cause
+                    return cause.name
+        return ""

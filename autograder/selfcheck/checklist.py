@@ -4,8 +4,8 @@ import shutil
 import textwrap
 from typing import Any
 
-from autograder.judge.display import first_lines
 from autograder.selfcheck.checker import Checked, LessonChecker
+from autograder.values.display import first_lines
 
 Lessons = list[tuple[LessonChecker, list[Checked]]]
 PRINTED_LINES = 6
@@ -15,7 +15,7 @@ _COLOURS = {"passed": "green", "not started": "yellow", "waiting": "yellow"}
 
 def write_checklist(terminal: Any, lessons: Lessons) -> None:
     width = min(100, shutil.get_terminal_size().columns)
-    for name, _, verdict, printed, _ in (row for _, rows in lessons for row in rows):
+    for name, _, verdict, printed, *_ in (row for _, rows in lessons for row in rows):
         if verdict.outcome not in ("passed", "not_started"):
             terminal.line("")
             terminal.write_sep("-", name, red=True)
@@ -42,7 +42,7 @@ def write_checklist(terminal: Any, lessons: Lessons) -> None:
 def _next_step(lessons: Lessons) -> str:
     finished = ""
     for checker, rows in lessons:
-        if failed := next((row for row in rows if row.verdict.outcome != "passed"), None):
+        if failed := next((row for row in rows if not row.passed), None):
             name, file, verdict, *_ = failed.waits_for or failed
             verb = "write" if verdict.outcome in ("not_started", "missing") else "fix"
             step = f"{verb} {name} in assignments/{file}, then: pytest assignments -k {name}"

@@ -1,34 +1,31 @@
-"""The IPython extension behind a notebook's %lesson, %check and %story."""
+"""The IPython extension behind a notebook's %lesson, %check, %story and %hand_in."""
 
-import importlib
-import json
+import contextlib
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from types import ModuleType
+from collections.abc import Callable
 from typing import Any
 
 import pytest
 from IPython.core.error import UsageError
+from IPython.display import Image, display
 
 from autograder.course.config import suggest
 from autograder.course.fixtures import ASKED, Asked, Fixtures, exercise_of, run_pytest
-from autograder.course.folders import write_files
 from autograder.course.layout import PACKAGE, Course
-from autograder.intake.code import progress
-from autograder.intake.submission import read_folder
-from autograder.judge.display import first_lines
-from autograder.sandbox.process import PlainProcess, Process
-from autograder.selfcheck.checker import LessonChecker
+from autograder.course.recording import Recording
+from autograder.errors import Unusable
+from autograder.intake.own_work import OwnWork
+from autograder.runners.plain import PlainRunner
+from autograder.selfcheck import package, story
+from autograder.selfcheck.checker import Checked, Checker
 from autograder.selfcheck.checklist import PRINTED_LINES
-from autograder.selfcheck.recording import Recording
-from autograder.worker.loader import Loader
-from autograder.worker.protocol import Load, Prompt
+from autograder.selfcheck.drift import SAVE, Drift
+from autograder.selfcheck.kernel import Kernel
+from autograder.source.syllabus import Syllabus
+from autograder.values.display import first_lines
+from autograder.worker.protocol import Prompt
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -37,24 +34,25 @@ def load_ipython_extension(shell: Any) -> None:
         course = Course.open(PACKAGE.parent, secrets_needed=False)
         if name not in course.config.lessons:
             raise UsageError(f"{name} is not in this handout. Use the one that it came with.")
-        kernel = Kernel(shell, course, name)
-        shell.register_magic_function(kernel.check)
-        shell.register_magic_function(kernel.story)
+        magics = Magics(shell, course, name)
+        for magic in (magics.check, magics.story, magics.hand_in):
+            shell.register_magic_function(magic)
         print("Ready. Fill in each function, run its cell, then run the %check below it.")
 
     shell.register_magic_function(lesson)
 
 
-class Kernel:
+class Magics:
     def __init__(self, shell: Any, course: Course, lesson: str) -> None:
-        self.shell, self.course, self.lesson = shell, course, lesson
-        self.taught = Recording.read(course.recording(lesson)).taught
-        self.earlier = [name for name in self.taught if name != lesson]
-        self.home = Path.cwd()
+        self.course, self.lesson = course, lesson
+        self.syllabus = Recording.read(course.recording(lesson)).syllabus
+        self.kernel = Kernel(shell, self.syllabus, course.config.limits)
+        self.runner = PlainRunner(course.datasets, course.config.limits.memory_mb)
         self.asked: dict[str, list[Asked]] = {}
         sys.path.append(str(course.assignments))
-        run_pytest(course, lesson, [Fixtures(course.datasets), self])
-        self._serve_earlier_lessons()
+        run_pytest(course, [course.checks(lesson)], [Fixtures(course.datasets), self])
+        with contextlib.suppress(OSError):  # the docstrings' paths then work from here too
+            shutil.copytree(course.datasets, self.kernel.home / "datasets")
 
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
         if marked := exercise_of(item):
@@ -62,75 +60,89 @@ class Kernel:
 
     def check(self, name: str) -> None:
         """Run an exercise's visible checks on the cells that have been run."""
-        if name not in self.taught[self.lesson]:
-            raise UsageError(f"No such exercise. {suggest(name, self.taught[self.lesson])}")
-        with self._snapshot() as course, ExitStack() as sessions:
-
-            def launch(code: str) -> Process:
-                return PlainProcess(self.course.datasets, course.config.limits.memory_mb, code)
-
-            @cache
-            def checker(lesson: str) -> LessonChecker:
-                made = LessonChecker(course, lesson, launch, _debug, checker)
-                sessions.callback(made.session.close)
-                return made
-
-            checked = checker(self.lesson).check(name, self.asked.get(name))
+        if name not in self.syllabus.own:
+            raise UsageError(f"No such exercise. {suggest(name, self.syllabus.own)}")
+        [checked] = self._check([name], self.kernel.live)
         verdict, printed = checked.verdict, checked.printed
-        if verdict.outcome == "passed":
+        if checked.passed:
             print(f"{name}: passed")
             if printed.strip():
                 print("It printed:\n" + textwrap.indent(first_lines(printed, PRINTED_LINES), "  "))
         else:  # nbgrader fails a cell that writes to stderr, yet Run All goes on
-            hint = "\nRun its cell, then this one again." * (verdict.outcome == "missing")
-            outcome = verdict.outcome.replace("_", " ")
-            print(f"{name}: {outcome}\n{verdict.feedback}{hint}", file=sys.stderr)
+            hint = f"\nIf you have written {name}, run the cell first, then this one again."
+            text = f"{name}: {_outcome(checked)}\n{verdict.feedback}"
+            print(text + hint * (verdict.outcome == "missing"), file=sys.stderr)
+        if difference := self._against_saved(checked):
+            print(difference)
+        _show([checked.picture])
+
+    def _check(self, names: list[str], read: Callable[[Syllabus], OwnWork]) -> list[Checked]:
+        with contextlib.closing(Checker(self.course, self.runner, read, _debug, True)) as checker:
+            return [checker.lesson(self.lesson).check(n, self.asked.get(n)) for n in names]
+
+    def _drift(self, saved: OwnWork) -> Drift:
+        unsaved = [cell for cell, time in self.kernel.ran_at.items() if time > saved.saved_at]
+        return Drift(self.kernel.cells(), saved.modules[self.lesson], self.syllabus, unsaved)
+
+    def _against_saved(self, checked: Checked) -> str:
+        saved = self.kernel.saved(self.syllabus)
+        if saved.problem or checked.verdict.outcome == "missing":  # on Colab nothing is saved here
+            return ""
+        drift = self._drift(saved)
+        own, other = drift.of_function(checked.name), drift.of_the_rest(checked.name)
+        if not own and not other:
+            return ""
+        [graded] = self._check([checked.name], self.kernel.saved)
+        if graded.verdict.outcome == checked.verdict.outcome:
+            return own and f"Note: {own}"
+        return f"But the saved file is graded, and there it is: {_outcome(graded)}.\n{own or other}"
 
     def story(self, line: str) -> None:
         """See the finished functions at work."""
-        names = self.taught[self.lesson]
-        begun = progress("\n".join(self._cells()), names)
-        if unwritten := [name for name in names if not begun.get(name)]:
-            print(f"The story runs once you have written {', '.join(unwritten)}.")
+        work = self.kernel.live(self.syllabus)
+        if work.problem:
+            raise UsageError(work.problem)
+        begun = self.syllabus.progress(work.modules[self.lesson])
+        if unwritten := [name for name in self.syllabus.own if not begun.get(name)]:
+            print(f"The story runs once you have written and run {', '.join(unwritten)}.")
             return
-        module = ModuleType(self.lesson)
-        vars(module).update(self.shell.user_ns, __file__=f"{self.lesson}.ipynb")
-        importlib.import_module(f"stories.{self.lesson}").tell(module)
+        answer, stopped = story.tell(self.course, self.syllabus, work.modules, self.runner)
+        print(answer.printed + f"\n{stopped}\n" * bool(stopped), end="")
+        _show(answer.asides.pictures)
 
-    def _cells(self) -> list[str]:
-        """Every cell run so far: the last definition wins, and cell 7 is the one marked [7]."""
-        return list(self.shell.history_manager.input_hist_raw[1:])
+    def hand_in(self, line: str) -> None:
+        """Check the saved notebook, and make the zip to hand in: %hand_in [YOUR_ID]"""
+        work, student = self.kernel.saved(self.syllabus), line.removeprefix("--student").strip(" =")
+        if work.problem:
+            print(
+                f"No saved {self.kernel.file} is in {self.kernel.home}, so no zip was made. "
+                "On Colab, choose File > Download > Download .ipynb, and hand in that file."
+            )
+            return
+        drift = self._drift(work)
+        run_since = [each for each in drift.only_live() if drift.is_unsaved(each)]
+        if unsaved := [each.function for each in run_since if each.function]:
+            print(f"No zip was made: {', '.join(unsaved)} changed since the last save.")
+            print(f"{SAVE}, then run this cell again.")
+            return
+        try:
+            path = package.destination(self.lesson, student, self.kernel.home)
+            rows = self._check(self.syllabus.own, self.kernel.saved)
+            package.write(self.lesson, student, work, [r.name for r in rows if r.passed], path)
+        except (Unusable, OSError) as error:
+            raise UsageError(str(error)) from None
+        print(f"The saved {work.modules[self.lesson].name}:")
+        print("\n".join([*(f"  {_outcome(row):<12}{row.name}" for row in rows), *work.notes]))
+        print(package.summary(path, work, all(row.passed for row in rows)))
 
-    @contextmanager
-    def _snapshot(self) -> Iterator[Course]:
-        """The student's files, with the kernel's cells as the only version of this lesson."""
-        # nbgrader keeps each lesson in a folder of its own.
-        folders = [*(self.home.parent / name for name in self.earlier), self.home]
-        headers = [f"def {name}(".encode() for name in self.taught[self.lesson]]
-        files = {}
-        for path in (p for f in folders for kind in ("*.py", "*.ipynb") for p in f.glob(kind)):
-            data = path.read_bytes() if path.is_file() else b""
-            if path.stem in self.earlier or not any(header in data for header in headers):
-                files[path.name] = data
-        cells = [{"cell_type": "code", "source": cell} for cell in self._cells()]
-        files[f"{self.lesson}.ipynb"] = json.dumps({"cells": cells}).encode()
-        with TemporaryDirectory() as folder:
-            course = Course(Path(folder), self.course.config)
-            shutil.copytree(self.course.assignments / "checks", course.assignments / "checks")
-            write_files(course.assignments, files)
-            yield course
 
-    def _serve_earlier_lessons(self) -> None:
-        """Make `import` find the most finished version of each, be it a notebook or a .py."""
-        modules = {}
-        with self._snapshot() as course:
-            for name in self.earlier:
-                found = read_folder(course.assignments, name, self.taught, course.config.limits)
-                if found.modules:
-                    modules[name] = found.modules[name]
-                sys.modules.pop(name, None)
-        loader = Loader(Load(self.lesson, modules, self.taught), lambda place: None)
-        sys.meta_path.insert(0, loader)
+def _outcome(checked: Checked) -> str:
+    return checked.verdict.outcome.replace("_", " ")
+
+
+def _show(pictures: list[bytes]) -> None:
+    for png in filter(None, pictures):
+        display(Image(png, format="png"))  # type: ignore[no-untyped-call]
 
 
 def _debug(prompt: Prompt) -> str:

@@ -1,7 +1,9 @@
 """The pytest plugin behind `pytest assignments`."""
 
+import os
 import sys
 from collections.abc import Generator
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,15 +11,20 @@ import pytest
 
 from autograder.course.layout import Course
 from autograder.errors import Unusable
-from autograder.sandbox.process import PlainProcess, Process
+from autograder.runners.plain import PlainRunner
 
 if TYPE_CHECKING:
-    from autograder.selfcheck.checker import Checked, LessonChecker
+    from autograder.selfcheck.checker import Checked, Checker
     from autograder.worker.protocol import Prompt
 
 
+SLOW_LIBRARIES = ("pandas", "matplotlib.pyplot")
+
+
 def install_self_check(config: pytest.Config, conftest: str) -> None:
-    if config.pluginmanager.is_blocked("selfcheck"):
+    plugins = config.pluginmanager
+    is_installed = any(isinstance(each, SelfCheckPlugin) for each in plugins.get_plugins())
+    if is_installed or plugins.is_blocked("selfcheck"):
         return
     try:
         course = Course.open(Path(conftest).parents[1], secrets_needed=False)
@@ -25,20 +32,21 @@ def install_self_check(config: pytest.Config, conftest: str) -> None:
         raise pytest.UsageError(str(error)) from None
     # `pytest assignments/<lesson>.py` means that lesson's checks.
     checks = {
-        course.stub(name).with_suffix(suffix): str(course.checks(name))
+        course.stub(name).with_suffix(suffix): course.checks(name)
         for name in course.config.lessons
         for suffix in (".py", ".ipynb")
     }
-    config.args = [checks.get(Path(word).resolve(), word) for word in config.args]
-    config.pluginmanager.register(SelfCheck(course), "selfcheck")
+    for position, word in enumerate(config.args):
+        if meant := checks.get(Path(word).resolve()):
+            config.args[position] = os.path.relpath(meant)  # pytest misreads a [ in a path
+    plugins.register(SelfCheckPlugin(course), "selfcheck")
 
 
-class SelfCheck:
+class SelfCheckPlugin:
     def __init__(self, course: Course) -> None:
         self.course = course
-        self.checkers: dict[str, LessonChecker] = {}
         self.checked: dict[str, list[Checked]] = {}
-        self.spare: Process | None = None
+        self.runner = PlainRunner(course.datasets, course.config.limits.memory_mb)
 
     def pytest_configure(self, config: pytest.Config) -> None:
         self.config = config
@@ -47,7 +55,8 @@ class SelfCheck:
         asked_for = " ".join([config.option.keyword, *config.args])
         likely = [lesson for lesson in lessons if lesson in asked_for] or lessons
         stubs = (self.course.stub(lesson) for lesson in likely)
-        self.spare = self._launch(str([stub.read_bytes() for stub in stubs if stub.is_file()]))
+        code = b"".join(stub.read_bytes() for stub in stubs if stub.is_file())
+        self.runner.start_early([name for name in SLOW_LIBRARIES if name.encode() in code])
 
         from autograder.course.fixtures import Fixtures
 
@@ -57,18 +66,14 @@ class SelfCheck:
             config.option.verbose = -1
         config.option.reportchars = "E"
 
-    def _launch(self, code: str) -> Process:
-        spare, self.spare = self.spare, None
-        memory = self.course.config.limits.memory_mb
-        return spare or PlainProcess(self.course.datasets, memory, code)
+    @cached_property
+    def checker(self) -> "Checker":
+        from autograder.intake.own_work import read_own_work
+        from autograder.selfcheck.checker import Checker
 
-    def _checker(self, lesson: str) -> "LessonChecker":
-        from autograder.selfcheck.checker import LessonChecker
-
-        if lesson not in self.checkers:
-            checker = LessonChecker(self.course, lesson, self._launch, self._debug, self._checker)
-            self.checkers[lesson] = checker
-        return self.checkers[lesson]
+        course = self.course
+        read = partial(read_own_work, [course.assignments], limits=course.config.limits)
+        return Checker(course, self.runner, read, self._debug)
 
     def _debug(self, prompt: "Prompt") -> str:
         capture: Any = self.config.pluginmanager.get_plugin("capturemanager")
@@ -92,13 +97,13 @@ class SelfCheck:
             return
         lesson, name = item.path.stem.removeprefix("test_"), marked[0]
         try:
-            checked = self._checker(lesson).check(name, item.stash.get(ASKED, []))
+            checked = self.checker.lesson(lesson).check(name, item.stash.get(ASKED, []))
         except Unusable as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         self.checked.setdefault(lesson, []).append(checked)
         if self.config.option.capture == "no":
             print(checked.printed, end="")
-        if checked.verdict.outcome != "passed":
+        if not checked.passed:
             started = checked.verdict.outcome != "not_started"
             item.user_properties.append(("selfcheck", "wrong" if started else "not started"))
             pytest.fail(checked.verdict.feedback, pytrace=False)
@@ -113,13 +118,12 @@ class SelfCheck:
         from autograder.selfcheck.checklist import write_checklist
 
         if self.checked:
-            lessons = [(self.checkers[lesson], rows) for lesson, rows in self.checked.items()]
+            lessons = [(self.checker.lesson(name), rows) for name, rows in self.checked.items()]
             write_checklist(terminalreporter, lessons)
         elif "deselected" in terminalreporter.stats and not self.config.option.collectonly:
             terminalreporter.line("No check matches. After -k, name a function or a lesson.")
 
     def pytest_unconfigure(self) -> None:
-        for checker in self.checkers.values():
-            checker.session.close()
-        if self.spare:
-            self.spare.stop()
+        if "checker" in vars(self):
+            self.checker.close()
+        self.runner.close()

@@ -8,15 +8,26 @@ from typing import Any
 from msgspec import Raw
 
 from autograder.text import printable, shorten
-from autograder.worker.figures import close_figures, describe
-from autograder.worker.protocol import Raised, Reply, encode
-from autograder.worker.values import Items, Packed, Table, TextFile, decoder, pack, unpack
+from autograder.values.codec import pack, to_bytes, unpack
+from autograder.values.figures import describe
+from autograder.values.packed import Items, Packed, TextFile, decoder, encode
+from autograder.worker.plots import close_figures
+from autograder.worker.protocol import Raised, Reply
+
+MAX_CAUSES = 10
 
 
 def call(
-    function: Callable[..., Any], arguments: Raw, folder: Path, modules: Mapping[str, str]
+    function: Callable[..., Any],
+    arguments: Raw,
+    folder: Path,
+    modules: Mapping[str, str],
+    show: Callable[[Any], None] | None = None,
 ) -> Reply:
-    """`modules` maps the file names of the student's code to its module names."""
+    """`modules` maps the file names of the student's code to its module names.
+
+    `show` is given the result if that is a figure.
+    """
     packed = decoder.decode(arguments)
     assert isinstance(packed, Items)
     given = [materialise(argument, folder) for argument in packed.values]
@@ -25,10 +36,13 @@ def call(
         changed = [
             position
             for position, before in enumerate(packed.values)
-            if isinstance(given[position], list | dict) or hasattr(given[position], "shape")
-            if encode(pack(given[position])) != encode(before)
+            if isinstance(given[position], list | dict | set) or hasattr(given[position], "shape")
+            if to_bytes(given[position]) != encode(before)
         ]
-        return Reply(Raw(encode(describe(value) or pack(value))), None, changed, _form(value))
+        figure = describe(value)
+        if figure and show:
+            show(value)
+        return Reply(Raw(encode(figure or pack(value))), None, changed, _form(value))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -46,22 +60,23 @@ def _form(value: Any) -> str:
 
 
 def materialise(packed: Packed, folder: Path) -> Any:
-    if isinstance(packed, TextFile):
-        path = folder / packed.name
-        path.unlink(missing_ok=True)  # it may be a link to a read-only dataset
-        path.write_text(packed.text, encoding="utf-8")
-        return str(path)
-    if isinstance(packed, Table):
-        import pandas as pd
-
-        return pd.DataFrame(unpack(packed.rows), columns=packed.columns)
-    return unpack(packed)
+    if not isinstance(packed, TextFile):
+        return unpack(packed)
+    path = folder / packed.name
+    path.unlink(missing_ok=True)  # it may be a link to a read-only dataset
+    path.write_bytes(packed.text.encode())
+    return str(path)
 
 
 def explain(error: BaseException, modules: Mapping[str, str]) -> Raised:
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     raised = Raised(kind, printable(shorten(str(error), 500)))
+    raised.cause = printable(shorten(str(error.__cause__ or ""), 500))
     for frame, line in traceback.walk_tb(error.__traceback__):
         if module := modules.get(frame.f_code.co_filename):
             raised.place, raised.function = (module, line or 1), frame.f_code.co_name
+    cause: BaseException | None = error
+    for _ in range(MAX_CAUSES):
+        raised.refused = raised.refused or isinstance(cause, PermissionError)
+        cause = cause and (cause.__cause__ or cause.__context__)
     return raised

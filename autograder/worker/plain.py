@@ -1,14 +1,14 @@
 """A worker in a process of its own, unconfined: for a student's own code, on any system."""
 
 import contextlib
-import importlib
 import os
 import sys
 import threading
 import time
+from functools import partial
 
-from autograder.worker.figures import skip_drawing
-from autograder.worker.serve import Channel, serve
+from autograder.worker.channel import Channel
+from autograder.worker.serve import import_libraries, serve
 
 ORPHAN_SECONDS = 0.5
 
@@ -24,16 +24,15 @@ def main() -> None:
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
-    if "pandas" in sys.argv:
-        importlib.import_module("pandas")
-    if "matplotlib" in sys.argv:
-        importlib.import_module("matplotlib.pyplot")
-        skip_drawing()
+    import_libraries(sys.argv[2:])
+    serve(channel, partial(_limit_memory, float(sys.argv[1])))
+
+
+def _limit_memory(megabytes: float) -> None:
     with contextlib.suppress(ImportError, OSError):
         from autograder.worker.rlimits import limit_memory
 
-        limit_memory(float(sys.argv[1]))
-    serve(channel)
+        limit_memory(megabytes)
 
 
 def _leave_with(parent: int) -> None:

@@ -6,13 +6,12 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct
 
-from autograder.worker.source import Source
+from autograder.values.packed import encode
 
 HEADER = struct.Struct("<4sI")
 MAGIC = b"\xa7lab"  # lets the judge refuse stray bytes at once
 
 Place = tuple[str, int]  # a module of the submission and a line in it
-Flaw = Literal["leftover_raise", "line_outside_function"]
 Action = Literal[
     "read private files",
     "write outside its folder",
@@ -22,20 +21,50 @@ Action = Literal[
 ]
 
 
+class Step(Struct, array_like=True):
+    """One top-level statement to run."""
+
+    line: int
+    last: int
+    text: str
+    function: str = ""  # the one that it defines
+    syntax_error: tuple[int, str] | None = None  # its line and message
+
+
+class Module(Struct):
+    file: str
+    text: str  # for the debugger to list
+    steps: list[Step]
+
+
 class Load(Struct, tag=True):
     lesson: str
-    modules: dict[str, Source]
+    modules: dict[str, Module]
     exercises: dict[str, list[str]]  # of this lesson and the earlier ones
-    skip: list[Place] = []  # statements that ended an earlier worker
-    run_scripts: bool = True
+    libraries: list[str] = []  # imported first, outside the limits on the student's own code
+    as_main: bool = False
     stand_ins: list[str] = []  # functions to replace with those of `stand_in_code`
     stand_in_code: str = ""
-    interactive: bool = False  # whether breakpoint() has somebody to talk to
+    interactive: bool = False  # whether the student is there, as in a self-check
+    pictures: bool = False  # whether they can be shown their figures
 
 
 class Calls(Struct, tag=True):
     calls: list[tuple[str, Raw]]  # a function's name and its packed arguments
     output_limit: int
+
+
+class Probe(Struct, tag=True):
+    """Asks which of its modules' variables this call reads. The reply's value lists them."""
+
+    function: str
+    arguments: Raw
+
+
+class Tell(Struct, tag=True):
+    """Asks for the lesson's story, from the `stories` package in this folder."""
+
+    folder: str
 
 
 class Typed(Struct, tag=True):
@@ -44,6 +73,7 @@ class Typed(Struct, tag=True):
 
 class Running(Struct, tag=True):
     place: Place
+    function: str = ""
 
 
 class Raised(Struct):
@@ -51,22 +81,18 @@ class Raised(Struct):
     message: str = ""
     place: Place | None = None  # the innermost line of the student's own
     function: str = ""  # the function that holds that line
+    cause: str = ""  # the message of the error that it was raised from
+    refused: bool = False  # whether it, or any cause, is the system denying permission
 
 
 class Defined(Struct):
     place: Place | None = None
-    uses: list[str] = []  # the exercises that it calls, however indirectly
-    globals: list[str] = []  # the module's data that it reads
-    unread: list[int] = []  # positions of the parameters that it never uses
-    flaw: Flaw | None = None  # seen in its text
-    flaw_place: Place | None = None
     broken: Raised | None = None
 
 
 class Loaded(Struct, tag=True):
     functions: dict[str, Defined]
-    notes: list[str]
-    absent: list[str] = []  # libraries that it could not import
+    failures: list[Raised] = []  # of top-level statements
 
 
 class Reply(Struct, tag=True, omit_defaults=True):
@@ -76,8 +102,18 @@ class Reply(Struct, tag=True, omit_defaults=True):
     form: str = ""  # the value's types and shapes, which packing evens out
 
 
+class Called(Struct, tag=True):
+    """The code that is running has called this exercise."""
+
+    exercise: str
+
+
 class Printed(Struct, tag=True):
     text: str
+
+
+class Picture(Struct, tag=True):
+    png: bytes
 
 
 class Prompt(Struct, tag=True):
@@ -91,11 +127,10 @@ class Blocked(Struct, tag=True):
     action: Action
 
 
-Request = Load | Calls | Typed
-Response = Running | Loaded | Reply | Printed | Prompt | Blocked
+Request = Load | Calls | Probe | Tell | Typed
+Response = Running | Loaded | Reply | Called | Printed | Picture | Prompt | Blocked
 requests: msgspec.msgpack.Decoder[Request] = msgspec.msgpack.Decoder(Request)
 responses: msgspec.msgpack.Decoder[Response] = msgspec.msgpack.Decoder(Response)
-encode = msgspec.msgpack.Encoder().encode
 
 
 def frame(message: Request | Response) -> bytes:

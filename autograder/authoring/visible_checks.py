@@ -1,0 +1,78 @@
+"""Visible checks, made from the examples in the reference's docstrings."""
+
+import ast
+import doctest
+import re
+import textwrap
+from pathlib import Path
+
+from autograder.course.collect import GENERATED
+from autograder.course.excerpts import Excerpts, names_in
+from autograder.course.fixtures import View
+from autograder.course.layout import Course, parse
+from autograder.course.plan import Exercise
+from autograder.errors import Unusable
+from autograder.text import decode
+
+
+def checks_source(course: Course, lesson: str, exercises: list[Exercise]) -> str:
+    """The visible checks, with one from its docstring for each exercise that has none."""
+    path = course.checks(lesson)
+    text = decode(path.read_bytes()) if path.exists() else GENERATED
+    tree = parse(course.reference_source(lesson))
+    if text.startswith(GENERATED):
+        imports = [ast.unparse(node) for node in tree.body if isinstance(node, ast.Import)]
+        text = GENERATED + "\n".join([*imports, "import pytest"]) + "\n"
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    given = Excerpts({lesson: course.stub_source(lesson)})
+    for exercise in exercises:
+        name = exercise.name
+        examples = doctest.DocTestParser().get_examples(ast.get_docstring(functions[name]) or "")
+        if re.search(rf"exercise\(.{name}\b", text) or not _test(name, examples, ""):
+            continue
+        view, needed = _copy_of(exercise.view, course, name) if exercise.view else ("", [])
+        test = _test(name, examples, view)
+        needed += given.statements(names_in(parse(test)) - {each.name for each in exercises})
+        text += "".join(f"\n\n{piece}\n" for piece in dict.fromkeys(needed) if piece not in text)
+        text += test
+    return text
+
+
+def _test(name: str, examples: list[doctest.Example], view: str) -> str:
+    body, has_call = [], False
+    for example in examples:
+        calls = [
+            node
+            for node in ast.walk(ast.parse(example.source))
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == name and not node.keywords
+        ]
+        for call in calls:
+            arguments = [*map(ast.unparse, call.args), *[f"view={view}"] * bool(view)]
+            body.append(f"check({', '.join(arguments)})")
+        if not (calls or has_call or example.want):
+            body.append(example.source.rstrip())
+        has_call = has_call or bool(calls)
+    header = f'\n\n@pytest.mark.exercise("{name}")\ndef test_{name}(check):\n'
+    return header + textwrap.indent("\n".join(body), "    ") + "\n" if has_call else ""
+
+
+def _copy_of(view: View, course: Course, exercise: str) -> tuple[str, list[str]]:
+    """An expression for a grader's view, and the statements that it needs."""
+    code = getattr(view, "__code__", None)
+    if code and not code.co_freevars:
+        source = decode(Path(code.co_filename).read_bytes())
+        lambdas = [
+            ast.unparse(node)
+            for node in ast.walk(parse(source))
+            if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
+        ]
+        expression = lambdas[0] if lambdas and code.co_name == "<lambda>" else code.co_name
+        needed = Excerpts({"": source}).statements(names_in(parse(expression)))
+        secret = "|".join(path.stem for path in course.solutions.rglob("*.py"))
+        leaks = any(re.match(rf"(from|import) ({secret})\b", piece) for piece in needed)
+        if (lambdas or needed) and not leaks:
+            return expression, needed
+    raise Unusable(
+        f"The view of {exercise} cannot be copied into its visible check. Make it a top-level "
+        "function that uses nothing from solutions/, or write that visible check by hand."
+    )

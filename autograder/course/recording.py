@@ -1,0 +1,87 @@
+"""What the reference and the known mistakes answer on the visible checks: values, and no code."""
+
+import itertools
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from autograder.course.answers import Answer
+from autograder.course.fixtures import Asked
+from autograder.course.plan import Call, Exercise, Mistake
+from autograder.errors import Unusable
+from autograder.source.syllabus import Syllabus
+from autograder.values.compare import equal
+from autograder.worker.protocol import Reply
+
+
+class RecordedMistake(Struct):
+    id: str
+    explanation: str
+    contract: bool
+    replies: list[Reply]
+
+
+class RecordedExercise(Struct):
+    parameters: list[str]
+    calls: list[tuple[bytes, Reply]]
+    mistakes: list[RecordedMistake]
+    may_change: list[int] = []
+
+
+class Recording(Struct):
+    taught: dict[str, list[str]]
+    exercises: dict[str, RecordedExercise]
+    starters: list[str] = []
+
+    @property
+    def syllabus(self) -> Syllabus:
+        return Syllabus(list(self.taught)[-1], self.taught, self.starters)
+
+    @classmethod
+    def of(cls, syllabus: Syllabus, exercises: list[Exercise]) -> "Recording":
+        def record(exercise: Exercise) -> RecordedExercise:
+            calls = exercise.public
+            mistakes = [
+                RecordedMistake(m.id, m.explanation, m.contract, [m.answer(c).reply for c in calls])
+                for m in exercise.mistakes
+            ]
+            replies = [(call.packed, call.expected.reply) for call in calls]
+            return RecordedExercise(
+                exercise.parameters, replies, mistakes, sorted(exercise.may_change)
+            )
+
+        recorded = {exercise.name: record(exercise) for exercise in exercises}
+        return cls(syllabus.exercises, recorded, syllabus.starters)
+
+    @classmethod
+    def read(cls, path: Path) -> "Recording":
+        try:
+            return msgspec.msgpack.decode(path.read_bytes(), type=cls)
+        except (OSError, msgspec.DecodeError):
+            raise Unusable(f"{path} is missing or damaged. Copy it from a fresh handout.") from None
+
+    def exercise(self, name: str, asked: list[Asked] | None = None) -> Exercise:
+        """The exercise with the calls that a visible test asked for, or else with all of them."""
+        recorded = self.exercises[name]
+        known = [Call(packed, Answer(reply)) for packed, reply in recorded.calls]
+        positions: dict[Call, int] = {}
+        for packed, view in asked or [Asked(call.packed, None) for call in known]:
+            given = tuple(Call(packed, known[0].expected).arguments) if known else ()
+            same = (n for n, c in enumerate(known) if c.packed == packed)
+            similar = (n for n, c in enumerate(known) if equal(given, tuple(c.arguments)))
+            position = next(itertools.chain(same, similar), None)
+            if position is None:
+                raise Unusable(
+                    f"A check of {name} has been edited, so its expected result is not known. "
+                    "Copy the checks folder from a fresh handout."
+                )
+            positions[Call(packed, known[position].expected, view)] = position
+
+        def replay(mistake: RecordedMistake) -> Mistake:
+            answers = {call: Answer(mistake.replies[n]) for call, n in positions.items()}
+            return Mistake(mistake.id, mistake.explanation, mistake.contract, answers.__getitem__)
+
+        mistakes = [replay(mistake) for mistake in recorded.mistakes]
+        may_change = set(recorded.may_change).union(*(call.expected.changed for call in known))
+        return Exercise(name, recorded.parameters, list(positions), [], mistakes, may_change)

@@ -1,0 +1,1 @@
+"""From evidence to an explanation. Nothing here moves a mark."""

@@ -1,0 +1,61 @@
+"""One machine's means of marking a lesson: a runner for workers, and an examiner."""
+
+import os
+import sys
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.course.layout import PACKAGE, Course, bundled_course
+from autograder.intake.submission import Submission
+from autograder.runners.interface import Runner
+from autograder.runners.linux.runner import LinuxRunner, Unconfinable
+from autograder.runners.linux.settings import Setup
+from autograder.runners.plain import PlainRunner
+
+if TYPE_CHECKING:
+    from autograder.marking.examiner import Examiner, Marked
+
+CAN_FORK = sys.platform == "linux" and hasattr(os, "fork")
+
+
+class LessonMarker:
+    def __init__(self, course: Course, lesson: str, private: list[Path], confined: bool) -> None:
+        """Starts warming up at once. No worker may read the course or the `private` paths."""
+        if confined and not CAN_FORK:
+            raise Unconfinable("the sandbox needs Linux")
+        self.course, self.lesson = course, lesson
+        self.private = [path.resolve() for path in private]
+        limits = course.config.limits
+        secrets = [str(path) for path in (course.root, PACKAGE / "bundled", *self.private)]
+        setup = Setup(str(course.datasets), secrets, limits.memory_mb, limits.scratch_mb, confined)
+        self.runner: Runner = (
+            LinuxRunner(setup) if CAN_FORK else PlainRunner(course.datasets, limits.memory_mb)
+        )
+
+    @cached_property
+    def examiner(self) -> "Examiner":
+        # Imported only now, while the warm parent loads its libraries on another core.
+        from autograder.course.collect import collect
+        from autograder.course.excerpts import Excerpts
+        from autograder.marking.examiner import Examiner
+
+        course, lesson = self.course, self.lesson
+        reference = Excerpts({name: course.reference_source(name) for name in course.up_to(lesson)})
+        exercises = collect(course, lesson, course.seed)
+        return Examiner(course.syllabus(lesson), exercises, reference, course.config.limits)
+
+    def prove_confinement(self) -> None:
+        from autograder.grading.probe import prove
+
+        if self.runner.confined:
+            course = self.course
+            packaged = sorted((bundled_course() / "solutions").glob("*.py"))[:1]
+            own = [course.reference(self.lesson), course.graders(self.lesson), course.seed_file]
+            prove(self.runner, [*own, *packaged, *self.private])
+
+    def mark(self, submission: Submission) -> "Marked":
+        return self.examiner.mark(submission, self.runner)
+
+    def close(self) -> None:
+        self.runner.close()

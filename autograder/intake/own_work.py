@@ -1,0 +1,81 @@
+"""A lesson as it lies on the student's own disk."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.course.config import Limits
+from autograder.intake.choice import Choice
+from autograder.intake.files import CODE, File, is_junk
+from autograder.intake.submission import listed, why_nothing
+from autograder.intake.unpack import Refused, Unpacker
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Modules, Source
+
+
+class OwnWork(NamedTuple):
+    modules: Modules
+    files: dict[str, bytes]  # as they are handed in
+    notes: list[str]
+    problem: str | None = None
+    saved_at: float = 0  # of the lesson's file
+
+
+def read_own_work(
+    folders: list[Path], syllabus: Syllabus, limits: Limits, instead: Source | None = None
+) -> OwnWork:
+    """`instead` is taken for the lesson's file, whatever the folders hold."""
+    given = {instead.name: instead} if instead else {}
+    files, unpacked, sources = dict[str, Path](), Unpacker(limits, []), given
+    try:
+        while more := [f for f in _code(folders, sources.values()) if f.name not in files]:
+            files |= {file.name: Path(file.path) for file in more}
+            unpacked.add(more)
+            sources = unpacked.sources(syllabus) | given
+        saved_at = {name: path.stat().st_mtime for name, path in files.items()}
+    except (OSError, Refused) as error:
+        return OwnWork({}, {}, [], f"{folders[-1]} cannot be read. {error}")
+
+    choice = Choice(sources, syllabus, saved_at)
+    graded = next(iter(given or choice.versions(syllabus.lesson)), None)
+    if not graded:
+        return OwnWork({}, {}, [], why_nothing(unpacked, sources, syllabus))
+    paths = choice.imported(graded)
+    handed_in = {
+        _file_name(name, choice.sources[path]): unpacked.contents.get(path)
+        or choice.sources[path].text.encode()
+        for name, path in paths.items()
+    }
+    notes = [*unpacked.skipped, *_on_versions(choice, paths)]
+    return OwnWork(choice.modules(paths), handed_in, notes, saved_at=saved_at.get(graded, 0))
+
+
+def _code(folders: list[Path], sources: Iterable[Source]) -> list[File]:
+    """Subfolders only for what is imported, as a notebook may lie in a huge folder."""
+    names = {each.module.split(".")[0] for source in sources for each in source.outline.imports}
+    patterns = ["*"]
+    for name in filter(str.isidentifier, names):
+        patterns += [f"{name}/**/*.py", f"*/{name}.py"]
+    found = {
+        path.relative_to(folder).as_posix(): path
+        for folder in folders
+        for pattern in patterns
+        for path in folder.glob(pattern)
+        if CODE.search(path.name) and path.is_file()
+    }
+    return [File(name, str(path)) for name, path in found.items() if not is_junk(name)]
+
+
+def _on_versions(choice: Choice, paths: dict[str, str]) -> Iterator[str]:
+    mentioned = list(paths.values())
+    for lesson in choice.syllabus.exercises:
+        if lesson in paths and (older := choice.versions(lesson)[1:]):
+            mentioned += older
+            yield f"Using {paths[lesson]}, which was saved after {listed(older)}."
+    if rivals := choice.rivals(mentioned):
+        yield f"Using {mentioned[0]}. The answers in {listed(rivals)} do not count."
+
+
+def _file_name(module: str, source: Source) -> str:
+    path = module.replace(".", "/") + "/__init__" * source.name.endswith("__init__.py")
+    return path + (".ipynb" if source.cells else ".py")

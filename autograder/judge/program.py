@@ -1,0 +1,93 @@
+"""Which of a submission's statements a worker is given to run."""
+
+import re
+import sys
+from collections.abc import Iterator
+from enum import IntEnum
+
+from autograder.source.outline import Statement
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Modules, Source
+from autograder.worker.protocol import Load, Module, Place, Step
+
+MAX_LIBRARIES = 200
+
+
+class Extent(IntEnum):
+    """How much of the files is run. Each is tried only for what failed with less."""
+
+    DEFINITIONS = 0  # a shortcut past the script, which may train for minutes
+    WHOLE_FILE = 1  # as `import` runs a file, and as IPython runs a notebook
+    AS_PROGRAM = 2  # as `python FILE` does, with its __main__ block
+
+
+def load_for(modules: Modules, syllabus: Syllabus, extent: Extent) -> Load:
+    lesson, load = syllabus.lesson, Load(syllabus.lesson, {}, syllabus.exercises)
+    load.libraries = libraries_of(modules, syllabus)
+    load.as_main = extent >= _extent_of_main(modules[lesson])
+    for name, source in modules.items():
+        steps = [
+            step
+            for statement, step in _steps(source, syllabus, _is_in_package(name, source))
+            if extent >= _extent_of(statement, source, name == lesson)
+        ]
+        load.modules[name] = Module(source.name, source.text, steps)
+    return load
+
+
+def added_by(extent: Extent, modules: Modules, lesson: str) -> list[tuple[Place, Statement]]:
+    """The statements that run at this extent, and not at a lesser one."""
+    return [
+        ((name, statement.line), statement)
+        for name, source in modules.items()
+        for statement in source.outline.statements
+        if _extent_of(statement, source, name == lesson) == extent
+    ]
+
+
+def _extent_of_main(source: Source) -> Extent:
+    return Extent.WHOLE_FILE if source.cells else Extent.AS_PROGRAM
+
+
+def _extent_of(statement: Statement, source: Source, is_lesson: bool) -> int:
+    if statement.kind == "main":
+        return _extent_of_main(source) if is_lesson else max(Extent) + 1
+    return Extent.WHOLE_FILE if statement.kind == "script" else Extent.DEFINITIONS
+
+
+def _is_in_package(name: str, source: Source) -> bool:
+    return "." in name or source.name.endswith("__init__.py")
+
+
+def _steps(
+    source: Source, syllabus: Syllabus, in_package: bool
+) -> Iterator[tuple[Statement, Step]]:
+    answered: set[str] = set()
+    for statement in source.outline.statements:
+        step = Step(statement.line, statement.last, statement.text, statement.function)
+        if statement.function in answered and syllabus.is_stub(statement):
+            continue  # a pasted copy of the handout never replaces an answer
+        if statement.kind == "broken":
+            step.text, step.syntax_error = "", (statement.error_line, statement.error)
+            if source.cells and statement.function in answered:
+                step.function = ""  # a cell that fails leaves the earlier definition in place
+        elif syllabus.is_begun(statement):
+            answered.update(statement.binds)
+        if statement.imports and not in_package:  # `from .tools` means the file beside this one
+            step.text = re.sub(r"\Afrom \.+ *(?=import\b)|(?<=\Afrom )\.+", "", step.text)
+        yield statement, step
+
+
+def libraries_of(modules: Modules, syllabus: Syllabus) -> list[str]:
+    """The installed libraries that any of the code may import, outside a __main__ block."""
+    others = {name.partition(".")[0] for name in [*modules, *syllabus.exercises, ""]}
+    names = [
+        name
+        for source in modules.values()
+        for statement in source.outline.statements
+        if statement.kind != "main"
+        for module, taken in statement.imports
+        if (top := module.partition(".")[0]) not in others and top not in sys.stdlib_module_names
+        for name in ([module, f"{module}.{taken}"] if taken.isidentifier() else [module])
+    ]
+    return [name for name in dict.fromkeys(names) if "__main__" not in name][:MAX_LIBRARIES]

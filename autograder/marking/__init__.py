@@ -1,0 +1,1 @@
+"""The one path from code to verdicts, which every check and every grade takes."""

@@ -1,0 +1,199 @@
+"""One version of a student's work, put through its checks.
+
+Whatever fails gets every chance that Python itself would give it, and one mistake costs marks once.
+"""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import msgspec
+
+from autograder.course.config import Limits
+from autograder.course.excerpts import Excerpts
+from autograder.course.plan import Exercise
+from autograder.diagnosis.explain import Setting, explain, fault_verdict
+from autograder.diagnosis.verdict import Verdict
+from autograder.errors import Unusable
+from autograder.judge.conversation import Conversation, Debug
+from autograder.judge.evidence import Evidence, gather
+from autograder.judge.marks import mark
+from autograder.judge.program import Extent, added_by, load_for
+from autograder.runners.interface import Runner
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Modules
+from autograder.worker.protocol import Loaded
+
+_FAILED_WHEN_CALLED = ("wrong", "error", "timeout", "memory")
+
+
+@dataclass
+class Student:
+    """The student is there, as in a self-check."""
+
+    debug: Debug
+    first_failing: Callable[[str, list[str]], str]  # of the exercises that this one called
+    sees_pictures: bool = False
+
+
+@dataclass
+class Finding:
+    verdict: Verdict
+    evidence: Evidence
+    setting: Setting
+    conversation: Conversation
+    fault: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.outcome == "passed"
+
+    @property
+    def rank(self) -> tuple[bool, float, bool]:
+        return self.passed, self.verdict.score or 0, self.evidence.passes_visibly
+
+
+@dataclass
+class Run:
+    """The submission loaded in one way."""
+
+    conversation: Conversation
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        return self.conversation.start()
+
+
+@dataclass
+class Examination:
+    modules: Modules
+    syllabus: Syllabus
+    limits: Limits
+    runner: Runner
+    student: Student | None = None
+    runs: dict[Extent, Run] = field(default_factory=dict)
+
+    def close(self) -> None:
+        for run in self.runs.values():
+            run.conversation.close()
+
+    def examine(self, exercises: list[Exercise]) -> dict[str, Finding]:
+        """The definitions alone first. What fails is tried again with more of the file run."""
+        best = self._findings(self._run(Extent.DEFINITIONS), exercises)
+        for extent in (Extent.WHOLE_FILE, Extent.AS_PROGRAM):
+            again = [f.evidence.exercise for f in best.values() if _may_gain(f, extent)]
+            if again and added_by(extent, self.modules, self.syllabus.lesson):
+                for name, finding in self._findings(self._run(extent), again).items():
+                    if finding.rank >= best[name].rank:  # on a tie, the fuller run is the truer
+                        best[name] = finding
+        return best
+
+    def _run(self, extent: Extent) -> Run:
+        if not self.student:  # a confining runner has one worker at a time
+            self.close()
+        if extent not in self.runs:
+            load = load_for(self.modules, self.syllabus, extent)
+            load.interactive = bool(self.student)
+            load.pictures = bool(self.student and self.student.sees_pictures)
+            debug = self.student.debug if self.student else None
+            conversation = Conversation(self.runner, load, self.limits, debug)
+            fatal = {place for run in self.runs.values() for place in run.conversation.fatal}
+            conversation.leave_out(sorted(fatal))
+            self.runs[extent] = Run(conversation)
+        return self.runs[extent]
+
+    def _findings(self, run: Run, exercises: list[Exercise]) -> dict[str, Finding]:
+        gathered = gather(run.conversation, run.loaded, exercises, self.modules, self.syllabus)
+        setting = Setting(self.syllabus, run.loaded.failures, self.runner.confined)
+        return {e.exercise.name: self._conclude(e, setting, run.conversation) for e in gathered}
+
+    def _conclude(self, evidence: Evidence, setting: Setting, talk: Conversation) -> Finding:
+        exercise = evidence.exercise
+        try:
+            result = mark(evidence)
+            if self.student and result.outcome in _FAILED_WHEN_CALLED:
+                called = [name for a in evidence.answers.values() for name in a.asides.called]
+                waits_for = self.student.first_failing(exercise.name, called)
+                setting = setting._replace(waits_for=waits_for)
+            return Finding(explain(evidence, result, setting), evidence, setting, talk)
+        except (Unusable, OSError):
+            raise
+        except Exception as error:  # the engine's own, which must not stop the class
+            fault = traceback.format_exception_only(error)[-1].strip()
+            empty = replace(evidence, answers={})
+            return Finding(fault_verdict(exercise), empty, setting, talk, fault)
+
+    def forgive_dependencies(self, findings: dict[str, Finding], reference: Excerpts) -> None:
+        """Marks each failed function again, with the reference for what may have let it down.
+
+        First those earlier exercises that failed too, or are of an earlier lesson and so are not
+        marked here. Then also those that passed with a list or a column in place of a vector.
+        """
+        self.close()
+        for name, first in findings.items():
+            if first.verdict.outcome not in _FAILED_WHEN_CALLED or not first.evidence.answers:
+                continue
+            before = [n for n in self.syllabus.before(name) if name not in reference.closure([n])]
+            failed = [n for n in before if n not in findings or not findings[n].passed]
+            loose = [n for n in before if n not in failed and findings[n].evidence.is_loose]
+            pending, tried = [failed, failed + loose], [list[str]()]
+            while pending and not findings[name].passed:
+                names = pending.pop(0)
+                if names in tried:
+                    continue
+                tried.append(names)
+                if second := self._with_stand_ins(first, names, reference):
+                    if _is_better(second, findings[name]):
+                        findings[name] = second
+                    # It may be written to suit the habits of one of its own, which must then stay.
+                    used = second.setting.stand_ins
+                    if len(used) > 1 and names == failed:
+                        pending += [[n for n in used if n != kept] for kept in used]
+
+    def _with_stand_ins(
+        self, first: Finding, names: list[str], reference: Excerpts
+    ) -> Finding | None:
+        """None unless they are called and change some failure."""
+        code = "\n".join(["from __future__ import annotations", *reference.statements(names)])
+        load = msgspec.structs.replace(first.conversation.load, stand_ins=names, stand_in_code=code)
+        run = Run(talk := Conversation(self.runner, load, self.limits))
+        try:
+            loaded, before = run.loaded, first.evidence
+            if before.wrong and not before.changed_input and not _changes_a_failure(before, talk):
+                return None
+            [evidence] = gather(talk, loaded, [before.exercise], self.modules, self.syllabus)
+            used = tuple(name for name in names if name in talk.called)
+            if not (used and evidence.answers):
+                return None
+            evidence.defined = before.defined  # as it was before any reference code
+            return self._conclude(evidence, first.setting._replace(stand_ins=used), talk)
+        finally:
+            talk.close()
+            first.conversation.blocked |= talk.blocked
+
+
+def _may_gain(finding: Finding, extent: Extent) -> bool:
+    if finding.passed or finding.fault:
+        return False
+    if finding.verdict.outcome == "not_started":  # unless the script replaces the stub
+        name, later = finding.evidence.exercise.name, finding.evidence.statements()[1:]
+        return any(name in statement.binds for statement in later)
+    evidence = finding.evidence
+    lacks_a_name = not evidence.answers or any(e.kind == "NameError" for e in evidence.errors)
+    return extent < Extent.AS_PROGRAM or lacks_a_name
+
+
+def _changes_a_failure(before: Evidence, talk: Conversation) -> bool:
+    calls = list(before.wrong)
+    again = talk.ask([(before.exercise.name, call.packed) for call in calls])
+    pairs = zip(calls, again, strict=True)
+    return bool(talk.called) and not all(c.alike(new, before.answers[c]) for c, new in pairs)
+
+
+def _is_better(second: Finding, first: Finding) -> bool:
+    """On equal marks the second is the truer account, but the first can show the student more."""
+    if second.rank[:2] != first.rank[:2]:
+        return second.rank > first.rank
+    accounts = {(f.verdict.outcome, f.verdict.mistake) for f in (first, second)}
+    return len(accounts) > 1 and not second.fault

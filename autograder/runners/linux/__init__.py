@@ -1,0 +1,1 @@
+"""Workers as confined forks of a warm parent."""

@@ -1,0 +1,89 @@
+"""A file's bytes as a Source, be it a script or a notebook."""
+
+import re
+
+import msgspec
+
+from autograder.errors import Unusable
+from autograder.source.magics import uncomment_colab
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
+from autograder.text import decode, unix_lines
+
+_DISGUISES = {
+    "%pdf": "a PDF",
+    "pk\3\4": "a zip or a Word document",
+    "{\\rtf": "rich text (RTF), as TextEdit and WordPad save it,",
+    "<!doctype html": "a web page",
+    "<html": "a web page",
+}
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str] | None = None
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell] | None = None
+
+
+def read_source(name: str, data: bytes, syllabus: Syllabus, limit: float) -> Source:
+    """`limit` caps the characters of code. What cannot be read raises Unusable."""
+    text = decode(data)
+    start = text[:1000].lstrip().lower()
+    for signature, kind in _DISGUISES.items():
+        if start.startswith(signature):
+            raise Unusable(f"is {kind} under the name of a code file. Save the code as plain text")
+    is_json = start.startswith("{")
+    if is_json and ('"cells"' in text or ".ipynb" in name.lower()):
+        source = _read_notebook(name, text, syllabus, limit)
+    else:
+        check_length(len(text), limit)
+        source = Source(name, uncomment_colab(text))
+    _ = source.outline
+    return source
+
+
+def check_length(length: int, limit: float) -> None:
+    if length > limit:
+        raise Unusable(f"holds more code than the size limit of {limit / 2**20:g} MB")
+
+
+def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> Source:
+    code, prose = {}, {}
+    for number, cell in enumerate(_cells(text), 1):
+        body = unix_lines("".join(cell.source or ""))
+        if cell.cell_type == "code" and body:
+            code[number] = body
+        elif any(f"def {exercise}" in body for exercise in syllabus.taught):
+            prose[number] = re.sub(r"```\s*\Z|\A```\w*", "", body)
+    check_length(sum(len(body) + 1 for body in [*code.values(), *prose.values()]), limit)
+    source = Source.of_cells(name, code)
+    # One stray key press turns a code cell into text.
+    answered = syllabus.progress(source, syllabus.taught) if prose else {}
+    wanted = [exercise for exercise in syllabus.taught if not answered.get(exercise)]
+    retyped = {n: body for n, body in prose.items() if _answers(body, syllabus, wanted)}
+    return Source.of_cells(name, dict(sorted((code | retyped).items()))) if retyped else source
+
+
+def _answers(body: str, syllabus: Syllabus, wanted: list[str]) -> bool:
+    source = Source("", body)
+    is_code = all(statement.kind != "broken" for statement in source.outline.statements)
+    return is_code and any(syllabus.progress(source, wanted).values())
+
+
+def _cells(text: str) -> list[_Cell]:
+    try:
+        cells = msgspec.json.decode(text, type=_Notebook).cells
+        return _upgraded(text) if cells is None else cells
+    except Exception:  # nbformat raises errors of many unrelated types
+        raise Unusable("is a damaged or half-written notebook. Save it again") from None
+
+
+def _upgraded(text: str) -> list[_Cell]:
+    """nbformat takes most of a second to import, so it reads only the older formats."""
+    import nbformat
+
+    notebook = nbformat.reads(text, 4)  # type: ignore[no-untyped-call]
+    return msgspec.convert(notebook.cells, list[_Cell])

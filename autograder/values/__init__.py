@@ -1,0 +1,1 @@
+"""What crosses between judge and worker: how it is packed, compared and shown."""
