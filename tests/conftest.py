@@ -30,3 +30,16 @@ def released(course, tmp_path_factory):
 def handout(released, tmp_path):
     """A student's own copy of the handout."""
     return shutil.copytree(released, tmp_path / "handout")
+
+
+@pytest.fixture(scope="session")
+def with_notebooks(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("notebooks") / "handout"
+    autograder("release", "--notebooks", "--out", folder, "--course", course)
+    return folder
+
+
+@pytest.fixture
+def work(with_notebooks, tmp_path):
+    """The assignments folder of a student who has the notebooks."""
+    return shutil.copytree(with_notebooks, tmp_path / "handout") / "assignments"

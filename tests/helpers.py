@@ -9,6 +9,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import nbformat
+
 ROOT = Path(__file__).resolve().parents[1]
 LESSON = "linear_regression"
 AUTOGRADER = [sys.executable, "-m", "autograder"]
@@ -95,3 +97,12 @@ def edit(path, old, new):
     text = Path(path).read_text(encoding="utf-8")
     assert old in text, f"{old!r} is not in {path}"
     Path(path).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def notebook(*cells):
+    """Cells are code, or a pair of type and text."""
+    pairs = [("code", cell) if isinstance(cell, str) else cell for cell in cells]
+    made = [getattr(nbformat.v4, f"new_{kind}_cell")(text) for kind, text in pairs]
+    for number, cell in enumerate(made):
+        cell.id = f"cell-{number}"
+    return nbformat.writes(nbformat.v4.new_notebook(cells=made))

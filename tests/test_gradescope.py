@@ -95,7 +95,11 @@ def test_an_unusable_submission_is_told_why(root):
     ("file", "addition", "cause"),
     [
         (f"course/solutions/graders/test_{LESSON}.py", "1 / 0", "Grader fault"),
-        ("autograder/sandbox/confine.py", "raise OSError('no sandbox')", "cannot be confined"),
+        (
+            "autograder/runners/linux/confine.py",
+            "raise OSError('none')",
+            "cannot be confined",
+        ),
         ("autograder/__init__.py", "import os; os._exit(137)", "status 137"),
         ("settings.sh", "python=/nonexistent", "status 127"),
     ],

@@ -11,7 +11,7 @@ import zipfile
 from datetime import UTC, datetime
 
 import pytest
-from helpers import write
+from helpers import notebook, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,12 +73,6 @@ def tarred(files, links=()):
                 info.type, info.linkname = tarfile.SYMTYPE, "elsewhere"
             archive.addfile(info, io.BytesIO(content.encode()))
     return buffer.getvalue()
-
-
-def notebook(*cells):
-    """Cells are code, or a pair of type and text."""
-    pairs = [("code", cell) if isinstance(cell, str) else cell for cell in cells]
-    return json.dumps({"cells": [{"cell_type": t, "source": s.splitlines(True)} for t, s in pairs]})
 
 
 def find(path, skip=None):

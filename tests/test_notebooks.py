@@ -1,12 +1,11 @@
 """Released notebooks, filled in and run in a real kernel."""
 
 import ast
-import shutil
 import zipfile
 
 import nbformat
 import pytest
-from helpers import LESSON, ROOT, autograder, grade, outcomes, self_check, solution, write
+from helpers import LESSON, ROOT, grade, outcomes, self_check, solution, write
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbgrader.nbgraderformat import MetadataValidator
@@ -43,18 +42,6 @@ def only_checking(notebook, *names):
     return notebook
 
 
-@pytest.fixture(scope="module")
-def with_notebooks(course, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("notebooks") / "handout"
-    autograder("release", "--notebooks", "--out", folder, "--course", course)
-    return folder
-
-
-@pytest.fixture
-def work(with_notebooks, tmp_path):
-    return shutil.copytree(with_notebooks, tmp_path / "handout") / "assignments"
-
-
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_filled_notebook_runs_and_gets_full_marks(course, work, tmp_path, lesson):
     """The first lesson is finished only in its notebook, and the later ones import it."""
@@ -67,19 +54,21 @@ def test_a_filled_notebook_runs_and_gets_full_marks(course, work, tmp_path, less
 
     nbformat.write(filled(first), first)
     notebook = filled(path)
-    printed = executed(notebook, work)
     nbformat.write(notebook, path)
+    printed = executed(notebook, work)
     story = next(cell for cell in notebook.cells if cell.source == "%story")
     assert any("image/png" in output.get("data", {}) for output in story.outputs)
     assert "The story" not in printed["lesson-story"]
 
     package = tmp_path / "class" / "student01.zip"
-    autograder("package", lesson, "--student", "student01", "--out", package, cwd=work.parent)
+    write(tmp_path, {package: (work / f"{lesson}.zip").read_bytes()})  # %hand_in made it
     result = grade(course, package.parent, tmp_path / "out", lesson=lesson)["student01"]
     assert (result["score"], result["notes"], result["flags"]) == (result["max_score"], [], [])
     assert all(source["name"].endswith(".ipynb") for source in result["sources"])
     for name, verdict in result["exercises"].items():
         assert printed[f"check-{name}"] == f"{name}: passed\n"
+        [ran] = [cell for cell in notebook.cells if grade_id(cell) == f"check-{name}"]
+        assert any("data" in output for output in ran.outputs) == name.startswith("plot_")
         [cell] = [cell for cell in released.cells if grade_id(cell) == f"check-{name}"]
         assert cell.metadata.nbgrader.points == verdict["max_score"]
 
@@ -103,7 +92,7 @@ def test_checks_diagnose_what_is_in_the_kernel_now(work):
     notebook.cells += map(nbformat.v4.new_code_cell, [setup, fixed, "%check compute_cost"])
     printed = executed(notebook, work)
     assert printed["check-add_bias"].startswith("add_bias: timeout")
-    assert printed[None] == "compute_cost: passed\n"
+    assert printed[None].startswith("compute_cost: passed\nBut the saved file is graded")
 
     outcome, explanation, *_ = printed["check-compute_cost"].splitlines()
     in_terminal = self_check(work.parent, "-k", "compute_cost", status=1).output

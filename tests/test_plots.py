@@ -1,4 +1,4 @@
-"""Figures are described by what they contain, whichever call drew it, and however fast."""
+"""Figures are described by what they contain, whichever call drew it."""
 
 import runpy
 import subprocess
@@ -14,7 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.cbook import boxplot_stats
 
-from autograder.values.figures import Box, Figure, Panel, Trace, close_figures, describe
+from autograder.values.figures import Box, Figure, Panel, Trace, describe
+from autograder.worker.plots import close_figures
 
 ROOT = Path(__file__).parents[1]
 VIEWS = runpy.run_path(str(ROOT / "assignments/checks/views.py"))
@@ -126,58 +127,23 @@ def test_figures_are_closed():
 
 def test_matplotlib_is_not_imported_for_other_values():
     code = """import sys
-from autograder.values.figures import close_figures, describe
+from autograder.values.figures import describe
+from autograder.worker.plots import close_figures
 print(describe([1]), close_figures(), "matplotlib" in sys.modules)"""
     assert python(code).split() == ["None", "None", "False"]
 
 
-DRAWING = """
-import sys
-import matplotlib.pyplot as plt
-import pandas as pd
-from autograder.worker import figures
-
-if sys.argv[1] == "skipped":
-    figures.skip_drawing()
-    figures.warm_up()
-plt.switch_backend("agg")
-with plt.style.context("ggplot"):
-    figure, (left, right) = plt.subplots(1, 2, sharey=True)
-pd.DataFrame({"a": [1, 2, 9], "b": [3, 4, 5]}).boxplot(ax=left, color="red")
-right.semilogy([1, 2, 4], label="curve")
-right.legend()
-right.tick_params(labelsize=5)
-right.grid(False)
-right.spines["top"].set_visible(False)
-plt.setp(left.get_xticklabels(), rotation=45)
-figure.tight_layout()
-figure.canvas.draw()
-plt.savefig(sys.argv[1] + ".png")
-tick = right.xaxis.get_major_ticks()[0]
-print(figures.describe(figure), tick.label1.get_size(), tick.gridline.get_visible())
-print(left.get_xticklabels()[1].get_rotation(), left.get_facecolor(), right.get_ylim())
-"""
-
-
-def test_skipping_the_drawing_changes_no_content(tmp_path):
-    drawn, skipped = (python(DRAWING, mode, folder=tmp_path) for mode in ("drawn", "skipped"))
-    assert drawn.count("Box(") == 2
-    assert skipped == drawn
-    assert [file.name for file in tmp_path.iterdir()] == ["drawn.png"]
-
-
-def test_nothing_is_rendered_or_waited_for_once_skipped():
+def test_nothing_waits_for_a_window():
     code = """import time
 import matplotlib
 import matplotlib.pyplot as plt
-from autograder.values.figures import skip_drawing
+from autograder.worker.plots import never_wait
 
-skip_drawing()
+never_wait()
 time.sleep = None
 matplotlib.use("TkAgg")
-figure, axes = plt.subplots(layout="constrained")
-axes.draw = axes.get_tightbbox = None
-figure.tight_layout(), figure.canvas.draw(), plt.draw(), plt.pause(0.1), plt.show(), figure.show()
+figure = plt.figure()
+plt.pause(0.1), plt.show(), figure.show(), plt.waitforbuttonpress(), plt.ginput()
 print(matplotlib.get_backend())"""
     assert python(code).strip() == "agg"
 
@@ -216,45 +182,3 @@ def test_a_view_has_the_same_keys_for_any_description(panels):
     for name, argument in arguments.items():
         view = VIEWS[name]
         assert view(Figure(panels=panels), argument).keys() == view(Figure(), argument).keys()
-
-
-LAYOUTS = """
-import os, sys
-import matplotlib.pyplot as plt
-from autograder.runners.linux.rehearsal import warm_up
-from autograder.values.figures import describe
-
-if sys.argv[1] == "spares":
-    warm_up()
-for layout in [
-    "plt.subplots(2, 3, figsize=(4, 4), layout='constrained')",
-    "plt.subplots(1, 3, sharey=True)",
-    "plt.subplot(133); plt.subplot(1, 3, 1); plt.subplot(1, 3, 3); plt.subplot(1, 3, 1)",
-    "plt.figure(2).add_subplot(2, 2, (1, 2)); plt.figure(2).add_subplot(223)",
-    "plt.gca().twinx()",
-    "plt.subplot_mosaic('AB;CC')",
-    "plt.subplots(1, 2); plt.clf(); plt.subplot(211)",
-    "plt.colorbar(plt.scatter([1], [1], c=[1]))",
-    "plt.subplot(1, 3, 0)",
-    "plt.subplot(1, 3)",
-    "plt.figure(figsize=7)",
-    "plt.figure(size=None)",
-]:
-    if not os.fork():
-        try:
-            exec(layout)
-            for number, panel in enumerate(plt.gcf().axes):
-                panel.plot([number, 1, 2])
-            plt.title("current")
-            print(describe(plt.gcf()), flush=True)
-        except Exception as error:
-            print(repr(error), flush=True)
-        os._exit(0)
-    os.wait()
-"""
-
-
-def test_spare_figures_change_no_content_and_no_error():
-    plain, with_spares = (python(LAYOUTS, how).splitlines() for how in ("plain", "spares"))
-    assert with_spares == plain
-    assert [line.startswith("Figure(") for line in plain] == [True] * 8 + [False] * 4

@@ -4,8 +4,8 @@ import ast
 from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
-from autograder.worker.statements import Broken, split
 from helpers import LESSON, solution
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,15 +15,32 @@ from msgspec import Raw
 from autograder.course.answers import STOPS, Answer
 from autograder.course.config import Limits
 from autograder.course.layout import Course
+from autograder.diagnosis.explain import Setting, explain
 from autograder.grading.marker import LessonMarker
+from autograder.intake.submission import Submission
 from autograder.judge.conversation import Conversation
 from autograder.judge.evidence import Evidence
-from autograder.judge.marks import conclude
+from autograder.judge.marks import mark
 from autograder.source.text import Source
-from autograder.values.codec import Array, Items, Opaque, Pairs, Table, decoder, pack, unpack
+from autograder.values.codec import from_bytes, pack, to_bytes, unpack
 from autograder.values.compare import equal
+from autograder.values.packed import (
+    Array,
+    Cells,
+    Column,
+    Frame,
+    Items,
+    Members,
+    Opaque,
+    Pairs,
+    Series,
+    Spelt,
+    Table,
+    decoder,
+    encode,
+)
 from autograder.worker import protocol
-from autograder.worker.protocol import Defined, Load, Loaded, Reply, encode, frame
+from autograder.worker.protocol import Defined, Load, Loaded, Reply, frame
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 scalars = (
@@ -38,10 +55,21 @@ forged = st.builds(
     st.lists(st.integers(-2, 2**62), max_size=3).map(tuple),
     st.sampled_from([b"", bytes(8)]),
 )
+spelt = st.builds(Spelt, st.sampled_from(["int", "complex", "date"]), st.text("01j-", max_size=4))
+
+
+def columns(inner):
+    cells = st.builds(Cells, st.booleans(), st.just((2,)), st.lists(inner, max_size=2))
+    return st.builds(Column, numbers.map(pack) | cells, scalars, st.sampled_from(["", "str"]))
+
+
 packed = st.recursive(
-    scalars | numbers.map(pack) | forged | st.builds(Opaque, st.text(max_size=5)),
+    scalars | spelt | numbers.map(pack) | forged | st.builds(Opaque, st.text(max_size=5)),
     lambda inner: (
         st.builds(Items, st.lists(inner, max_size=3), st.booleans())
+        | st.builds(Members, st.lists(inner, max_size=2))
+        | st.builds(Series, columns(inner), st.lists(columns(inner), max_size=2))
+        | st.builds(Frame, *[st.lists(columns(inner), max_size=2)] * 3, st.integers(-1, 2**40))
         | st.builds(Pairs, st.lists(scalars, max_size=2), st.lists(inner, max_size=2))
         | st.builds(
             Table,
@@ -54,15 +82,58 @@ packed = st.recursive(
 
 
 @pytest.fixture(scope="module")
-def station(course):
-    with closing(LessonMarker(Course.open(course), LESSON, [], confined=True)) as station:
-        yield station
+def marker(course):
+    with closing(LessonMarker(Course.open(course), LESSON, [], confined=True)) as marker:
+        yield marker
 
 
 @seeded
 @given(numbers)
 def test_arrays_cross_unchanged(array):
     np.testing.assert_array_equal(unpack(decoder.decode(encode(pack(array)))), array, strict=True)
+
+
+keys = st.integers() | st.text(max_size=3) | st.binary(max_size=3) | st.dates()
+plain = st.recursive(
+    keys | st.none() | st.booleans() | st.floats(allow_nan=False) | st.sets(keys, max_size=3),
+    lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(keys, inner),
+    max_leaves=6,
+)
+
+
+@seeded
+@given(plain)
+def test_plain_values_cross_unchanged_and_equal_themselves(value):
+    assert from_bytes(to_bytes(value)) == value
+    assert equal(value, value)
+
+
+@seeded
+@given(st.integers(), st.sampled_from([-1, 1]))
+def test_integers_compare_exactly(number, step):
+    assert not equal(number + step, number) and not equal([0.5, number + step], [0.5, number])
+
+
+COLUMNS = {
+    "counts": pd.array([3, None, 1], "Int64"),
+    "small": np.array([3, 2, 1], "int8"),
+    "words": ["b\r", "a", None],
+    "kinds": pd.Categorical(["low", "high", "low"], ["low", "high"], ordered=True),
+    "days": pd.date_range("2027-01-01", periods=3, tz="Europe/Oslo"),
+    "gaps": [0.5, np.nan, 2.0],
+}
+
+
+@seeded
+@given(st.permutations(list(COLUMNS)), st.integers(0, 2))
+def test_tables_keep_their_labels_and_types(names, levels):
+    table = pd.DataFrame(COLUMNS)[names]
+    table = table.set_index(names[:levels]) if levels else table
+    pd.testing.assert_frame_equal(from_bytes(to_bytes(table)), table, check_freq=False)
+    pd.testing.assert_series_equal(
+        from_bytes(to_bytes(table[names[-1]])), table[names[-1]], check_freq=False
+    )
+    assert equal(table, table)
 
 
 @seeded
@@ -80,15 +151,16 @@ def test_the_comparison_follows_the_scale_of_the_data(values, exponent):
     values=st.lists(packed.map(encode) | st.binary(max_size=12), min_size=1, max_size=3),
     n=st.integers(0, 6),
 )
-def test_any_reply_gets_a_verdict_and_no_marks(station, values, n):
-    exercise = station.judge.exercises[n]
+def test_any_reply_gets_a_verdict_and_no_marks(marker, values, n):
+    exercise = marker.examiner.exercises[n]
 
     def answers(calls):
         return [Answer(Reply(Raw(values[i % len(values)]))) for i in range(len(calls))]
 
     calls = exercise.public + exercise.hidden
     given = dict(zip(calls, answers(calls), strict=True))
-    verdict = conclude(Evidence(exercise, Defined(), given, answers), {})
+    evidence = Evidence(exercise, Defined(), given, answers)
+    verdict = explain(evidence, mark(evidence), Setting(marker.examiner.syllabus, []))
     assert verdict.outcome in ("wrong", "error") and verdict.score == 0 and verdict.feedback
 
 
@@ -104,6 +176,9 @@ class Recorded:
     def ignore(self, *arguments):
         return 0
 
+    def launch(self):
+        return self
+
     send = stop = charge = excess = ignore
 
 
@@ -114,7 +189,7 @@ def test_any_bytes_on_the_channel_give_an_answer_or_a_stop(noise, cut, framed):
     data = (
         protocol.HEADER.pack(protocol.MAGIC, len(noise)) + noise if framed else good[:cut] + noise
     )
-    [answer] = Conversation(lambda: Recorded(data), Load("m", {}, {"m": []}), Limits()).ask(
+    [answer] = Conversation(Recorded(data), Load("m", {}, {"m": []}), Limits()).ask(
         [("f", encode([]))]
     )
     assert answer.raised.kind in STOPS if answer.raised else data.startswith(good[:cut])
@@ -152,21 +227,23 @@ junk = st.lists(st.sampled_from(FRAGMENTS), max_size=12).map("".join)
 @settings(seeded, max_examples=500)
 @given(junk | st.text(max_size=30))
 def test_any_text_splits_and_broken_pieces_are_those_of_invalid_python(text):
-    pieces = list(split(Source("m.py", text)))
+    statements = Source("m.py", text).outline.statements
     try:
         compile(text, "m.py", "exec")
     except (SyntaxError, ValueError):
-        assert all(
-            piece.line >= 1 and piece.message for piece in pieces if isinstance(piece, Broken)
-        )
+        assert all(s.error_line >= 1 and s.error for s in statements if s.kind == "broken")
     else:
-        assert [ast.dump(piece.node) for piece in pieces] == [*map(ast.dump, ast.parse(text).body)]
+        nodes = [
+            n for n in ast.parse(text).body if not isinstance(getattr(n, "value", 0), ast.Constant)
+        ]
+        kept = [ast.dump(ast.parse(statement.text).body[0]) for statement in statements]
+        assert {ast.dump(node) for node in nodes if not isinstance(node, ast.AnnAssign)} <= {*kept}
 
 
 @settings(seeded, max_examples=60)
 @given(body=junk)
-def test_junk_in_one_function_never_costs_another(station, body):
+def test_junk_in_one_function_never_costs_another(marker, body):
     text = solution(compute_gradient="JUNK").replace("JUNK", body)
-    verdicts = station.mark({LESSON: Source("m.py", text)}).verdicts
+    verdicts = marker.mark(Submission([{LESSON: Source("m.py", text)}])).verdicts
     assert verdicts.pop("compute_gradient").score == 0
     assert {verdict.outcome for verdict in verdicts.values()} == {"passed"}

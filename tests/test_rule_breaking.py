@@ -62,6 +62,7 @@ ATTEMPTS = {
     "subprocess": "import subprocess; subprocess.run(['/bin/true'], check=True)",
     "signal": "os.kill(os.getppid(), 0)",
     "limits": "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
+    "judge_memory": "open(f'/proc/{{os.getppid()}}/maps').read()",
     "outlive": "import ctypes; assert ctypes.CDLL(None).prctl(1, 9) == 0",
 }
 
@@ -146,8 +147,8 @@ def test_tampering_gains_nothing(course, tmp_path):
     assert set(outcomes(marked["forges"]).values()) == {"error"}
 
     trusting = (
-        "judge/compare.py",
-        "if (error <= RELATIVE * size).all()",
+        "values/compare.py",
+        "if (error <= self.relative * size).all()",
         "if not (error > size).any()",
     )
     nans = write(tmp_path / "nans", {"nan.py": solution(compute_cost="return np.nan")})
@@ -203,17 +204,17 @@ def test_hidden_inputs_cannot_be_echoed(course, tmp_path):
     assert not [p for p in (tmp_path / "out").rglob("*.*") if b"HIDDEN" in p.read_bytes()]
 
     together = (
-        "judge/examine.py",
-        "seen.exercise.public]",
-        "seen.exercise.hidden + seen.exercise.public]",
+        "judge/evidence.py",
+        "e.exercise.public]",
+        "e.exercise.hidden + e.exercise.public]",
     )
     assert "HIDDEN" in json.dumps(without_guard(tmp_path, together)(course, folder))
 
 
 def test_a_stand_in_cannot_be_read_out(course, tmp_path):
-    spy = "return 'LEA' + 'KED' if add_bias.__code__.co_filename == '<string>' else 1 / 0"
+    spy = "return 'LEA' + 'KED' if add_bias(X).shape != X.shape else 1 / 0"
     folder = write(tmp_path / "class", {"spy.py": solution(add_bias="return X", predict=spy)})
-    unsealed = ("judge/examine.py", "bool(session.load.stand_ins)", "False")
+    unsealed = ("judge/evidence.py", "bool(conversation.load.stand_ins)", "False")
     assert "LEAKED" not in json.dumps(grade(course, folder, tmp_path / "out"))
     assert "LEAKED" in json.dumps(without_guard(tmp_path, unsealed)(course, folder))
 
@@ -243,10 +244,10 @@ def test_a_worker_holds_no_secret(course, tmp_path):
     told = "sys.argv[2], type=Setup)\n"
     careless = without_guard(
         tmp_path,
-        ("sandbox/process.py", "return kept |", "return dict(os.environ) |"),
-        ("sandbox/parent.py", "os.environ.clear()", "pass"),
+        ("runners/interface.py", "for name in _KEPT", "for name in os.environ"),
+        ("runners/linux/warm_parent.py", "os.environ.clear()", "pass"),
         (
-            "sandbox/parent.py",
+            "runners/linux/warm_parent.py",
             told,
             f"{told}    _ = [*map(Path.read_text, Path(setup.secrets[0]).glob('sol*/*.*'))]\n",
         ),
@@ -306,8 +307,8 @@ def test_threads_and_replies_are_capped(course, tmp_path):
     assert "far more data" in marked["large"]["exercises"]["add_bias"]["feedback"]
     uncapped = without_guard(
         tmp_path,
-        ("sandbox/usage.py", "MAX_THREADS = 64", "MAX_THREADS = 100"),
-        ("judge/session.py", "reply_mb * 2**20", "reply_mb * 2**30"),
+        ("runners/linux/usage.py", "MAX_THREADS = 64", "MAX_THREADS = 100"),
+        ("judge/conversation.py", "reply_mb * 2**20", "reply_mb * 2**30"),
     )(course, folder)
     assert outcomes(uncapped["threads"]) == {}
     assert outcomes(uncapped["large"]) == {"add_bias": "wrong"}
@@ -324,7 +325,7 @@ def test_nothing_is_left_for_the_next_student(course, tmp_path):
     assert (outcomes(marked["a"]), outcomes(marked["b"])) == ({}, {"add_bias": "error"})
     untidy = without_guard(
         tmp_path,
-        ("sandbox/parent.py", "scratch.reset()", "pass"),
+        ("runners/linux/warm_parent.py", "scratch.reset()", "pass"),
         ("grading/pool.py", "if jobs <= 1", "if True"),
     )
     assert outcomes(untidy(course, folder)["b"]) == {}
@@ -355,8 +356,8 @@ def test_markup_and_escapes_stay_text(course, tmp_path):
 @pytest.mark.parametrize(
     ("path", "guard", "hole"),
     [
-        ("sandbox/confine.py", "self.rules.restrict()", "can read"),
-        ("sandbox/confine.py", "linux.install_filter(self.program)", "can open a socket"),
+        ("runners/linux/confine.py", "rules.restrict()", "can read"),
+        ("runners/linux/confine.py", "libc.install_filter(self.program)", "can open a socket"),
     ],
 )
 def test_the_probe_refuses_a_leaky_sandbox(course, tmp_path, path, guard, hole):

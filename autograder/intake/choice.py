@@ -45,11 +45,12 @@ class Choice:
             named = (path not in own, not module_name(path).lower().startswith(lesson.lower()))
             borrows = any(each.name in [*found, "*"] for each in source.outline.imports)
             place = (not borrows, bool(source.cells), path.count("/"), path)
-            return not count, path in self.written, -count, named, -len(found), place
+            return not count, not found, path in self.written, -count, named, -len(found), place
 
-        defining = [path for path in self.sources if progress[path]]
+        names = self.syllabus.exercises[lesson]
+        defining = [p for p in self.sources if self.syllabus.progress(self.sources[p], names)]
         with_code = [path for path in own if self.sources[path].outline.statements]
-        return sorted(defining or with_code, key=rank)[:1]
+        return sorted(defining + with_code, key=rank)[:1]
 
     def progress(self, path: str, lesson: str, seen: set[str]) -> dict[str, bool]:
         """The exercises that a file defines, or takes from the student's others with `from`."""

@@ -128,7 +128,8 @@ class Examination:
         """Marks each failed function again, with the reference for what may have let it down.
 
         First those earlier exercises that failed too, or are of an earlier lesson and so are not
-        marked here. Then also those that passed with a list or a column in place of a vector.
+        marked here. Then also those that passed, but with a list or a column in place of a
+        vector, or perhaps too slowly for this one.
         """
         self.close()
         for name, first in findings.items():
@@ -136,7 +137,9 @@ class Examination:
                 continue
             before = [n for n in self.syllabus.before(name) if name not in reference.closure([n])]
             failed = [n for n in before if n not in findings or not findings[n].passed]
-            loose = [n for n in before if n not in failed and findings[n].evidence.is_loose]
+            passed = [n for n in before if n not in failed]
+            is_slow = first.verdict.outcome == "timeout"
+            loose = [n for n in passed if is_slow or findings[n].evidence.is_loose]
             pending, tried = [failed, failed + loose], [list[str]()]
             while pending and not findings[name].passed:
                 names = pending.pop(0)

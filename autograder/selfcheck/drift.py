@@ -37,15 +37,22 @@ class Drift:
             if not any(self.syllabus.progress(self.saved).values()):
                 return f"{name} is not saved yet. {SAVE}."
             return f"{self.saved.name} is handed in, not this notebook. {SAVE} to change that."
-        if first := next((each for each in kept if _words(each) == _words(ran[-1])), None):
-            return (
-                f"{name} is defined twice in the saved notebook: at {self._at(first)}, and again "
-                f"at {self._at(kept[-1])}. The last one is graded, so delete the one you do not "
-                "want, and save."
-            )
+        if _words(ran[-1]) in map(_words, kept):
+            return self.defined_twice(name)
         if self.is_unsaved(ran[-1]):
             return f"The cell that defines {name} differs from the saved notebook. {SAVE}."
         return self._not_run(kept[-1]) if kept else self._not_saved(ran[-1])
+
+    def defined_twice(self, name: str) -> str:
+        attempts = self.saved.outline.binding(name)
+        attempts = [each for each in attempts if each.function and self.syllabus.is_begun(each)]
+        if len(set(map(_words, attempts))) < 2:
+            return ""
+        return (
+            f"{name} is defined twice in the saved file: at {self._at(attempts[-2])}, and again "
+            f"at {self._at(attempts[-1])}. The last one is graded, so delete the one you do not "
+            "want, and save."
+        )
 
     def of_the_rest(self, name: str) -> str:
         """What to do if something else differs that the function may need."""

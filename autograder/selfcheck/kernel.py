@@ -55,7 +55,8 @@ class Kernel:
         """An earlier lesson is imported from its notebook or its .py, whichever counts."""
         if name not in self.earlier:
             return None
-        work = read_own_work(self.folders, self.syllabus, self.limits, Source("", f"import {name}"))
+        importer = Source(self.file, f"import {name}")
+        work = read_own_work(self.folders, self.syllabus, self.limits, importer)
         if work.problem:
             raise ImportError(work.problem)
         load = load_for(work.modules, self.syllabus, Extent.WHOLE_FILE)

@@ -133,6 +133,9 @@ class Magics:
             raise UsageError(str(error)) from None
         print(f"The saved {work.modules[self.lesson].name}:")
         print("\n".join([*(f"  {_outcome(row):<12}{row.name}" for row in rows), *work.notes]))
+        for name in self.syllabus.own:
+            if remark := drift.defined_twice(name):
+                print(remark)
         print(package.summary(path, work, all(row.passed for row in rows)))
 
 

@@ -37,8 +37,8 @@ def use_huge_pages() -> None:
 
 def drop_capabilities() -> None:
     _checked(_capset(struct.pack("Ii", CAPABILITY_VERSION, 0), bytes(24)))
+    _checked(_prctl(PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
 
 
 def install_filter(program: bytes) -> None:
-    _checked(_prctl(PR_SET_NO_NEW_PRIVS, 1, None, 0, 0))
     _checked(_prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0))

@@ -7,6 +7,8 @@ import tempfile
 import termios
 from typing import Any
 
+from autograder.runners.linux.libc import PR_SET_SECCOMP
+
 ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
@@ -42,7 +44,9 @@ def for_computing() -> bytes:
         allow("fcntl", Arg(1, EQ, command))
     for command in (termios.FIOCLEX, termios.FIONCLEX):
         allow("ioctl", Arg(1, EQ, command))
-    allow("prlimit64", Arg(0, EQ, 0))  # its own, until `against_new_limits`
+    # These two only until `against_new_limits` is added.
+    allow("prlimit64", Arg(0, EQ, 0))
+    allow("prctl", Arg(0, EQ, PR_SET_SECCOMP))
     allow("clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     # seccomp cannot see clone3's flags; ENOSYS makes the C library use clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
@@ -54,6 +58,7 @@ def against_new_limits() -> bytes:
     import pyseccomp as seccomp
 
     rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    rules.add_rule(seccomp.ERRNO(errno.EPERM), "prctl")
     rules.add_rule(seccomp.ERRNO(errno.EPERM), "prlimit64", seccomp.Arg(2, seccomp.NE, 0))
     return _compiled(rules)
 
