@@ -356,7 +356,7 @@ def test_markup_and_escapes_stay_text(course, tmp_path):
 @pytest.mark.parametrize(
     ("path", "guard", "hole"),
     [
-        ("runners/linux/confine.py", "rules.restrict()", "can read"),
+        ("runners/linux/landlock.py", "rules.restrict()", "can read"),
         ("runners/linux/confine.py", "libc.install_filter(self.program)", "can open a socket"),
     ],
 )

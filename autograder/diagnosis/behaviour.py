@@ -82,7 +82,7 @@ def unused_argument(evidence: Evidence) -> Diagnosis | None:
 
 
 def _unused(evidence: Evidence) -> list[str]:
-    """The parameters that can be None without any change to the wrong answers."""
+    """The parameters that can be None without any change to the answers, wrong or right."""
 
     def is_ignored(position: int, call: Call) -> bool:
         arguments = [None if n == position else given for n, given in enumerate(call.arguments)]
@@ -91,7 +91,8 @@ def _unused(evidence: Evidence) -> list[str]:
         [again] = evidence.ask([(evidence.exercise.name, to_bytes(arguments))])
         return call.alike(again, evidence.answers[call])
 
-    calls = list(evidence.wrong)[:MAX_TRIED]
+    right = [call for call in evidence.answers if call not in evidence.wrong]
+    calls = list(evidence.wrong)[:MAX_TRIED] + right[:MAX_TRIED]
     parameters = enumerate(evidence.exercise.parameters)
     return [name for n, name in parameters if all(is_ignored(n, call) for call in calls)]
 

@@ -72,7 +72,6 @@ def readable(roots: set[Path], secrets: list[Path]) -> list[Rule]:
 
 
 def ruleset(roots: set[Path], paths: list[Rule], scratch: Path) -> Ruleset:
-    """Built by each worker, since /proc/self is another folder for each."""
     abi = landlockpy.abi_version()
     rules = Ruleset(
         handled_fs=fs_for_abi(abi),
@@ -82,8 +81,15 @@ def ruleset(roots: set[Path], paths: list[Rule], scratch: Path) -> Ruleset:
     )
     for root in roots:
         rules.allow_path(root, AccessFS.READ_DIR)
-    for path, access in [*paths, *((path, AccessFS.READ_FILE) for path in ITSELF)]:
+    for path, access in paths:
         rules.allow_path(path, access)
     rules.allow_path("/dev/null", AccessFS.READ_FILE | AccessFS.WRITE_FILE)
     rules.allow_path(scratch, SCRATCH)
     return rules
+
+
+def restrict(rules: Ruleset) -> None:
+    for path in ITSELF:  # only the worker can name these
+        rules.allow_path(path, AccessFS.READ_FILE)
+    rules.restrict()
+    rules.close()

@@ -95,6 +95,8 @@ class WarmParent:
             Path("/proc/self/oom_score_adj").write_text("1000")
         judge.send(msgspec.json.encode([self.refusal, tempfile.tempdir]))
         while not self.refusal and (channel := _receive_descriptor(judge)) is not None:
+            if self.confinement:
+                self.confinement.before_fork()
             worker = _fork(partial(self._work, channel, judge))
             os.close(channel)
             try:
