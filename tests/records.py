@@ -2,9 +2,9 @@
 
 from autograder.course.config import Config, LatePolicy, Lesson
 from autograder.diagnosis.verdict import Verdict
-from autograder.results.record import Result
-from autograder.results.settle import settle
-from autograder.results.store import Store
+from autograder.gradebook.record import Result
+from autograder.gradebook.settle import settle
+from autograder.gradebook.store import Store
 
 
 def config(due=None, timezone="America/New_York", **late):

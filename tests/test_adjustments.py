@@ -1,8 +1,8 @@
 import pytest
 
 from autograder.errors import Unusable
-from autograder.results.adjustments import read_adjustments
-from autograder.results.record import Adjustment
+from autograder.gradebook.adjustments import read_adjustments
+from autograder.gradebook.record import Adjustment
 
 HEADER = "student,exercise,score,extension_days,comment\n"
 CLEAN = HEADER + "007,cost,1.5,,Très bien\nstudent02,,8,2,\n"

@@ -8,8 +8,8 @@ import pytest
 from records import record, stored
 
 from autograder.errors import Unusable
-from autograder.exports.canvas import AmbiguousColumn, export_canvas
-from autograder.exports.moodle import export_moodle
+from autograder.integrations.canvas import AmbiguousColumn, export_canvas
+from autograder.integrations.moodle import export_moodle
 
 DUE = datetime(2027, 3, 4, 23, 59)
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5510),Current Score

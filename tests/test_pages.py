@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from records import config, record, stored, verdict
 
 from autograder.diagnosis.verdict import Example
-from autograder.results.settle import settle
-from autograder.results.store import Store
+from autograder.gradebook.settle import settle
+from autograder.gradebook.store import Store
 from autograder.source.text import Source
 
 HOSTILE = "</script></pre>\"'><img src=x onerror=alert(1)>\x1b[31m"

@@ -346,7 +346,7 @@ def test_markup_and_escapes_stay_text(course, tmp_path):
 
     raw = without_guard(
         tmp_path,
-        ("results/views.py", "autoescape=True", "autoescape=False"),
+        ("reports/views.py", "autoescape=True", "autoescape=False"),
         ("text.py", "ascii(match[0])[1:-1]", "match[0]"),
     )
     assert "\x1b" in raw(course, folder)["=1+1"]["exercises"]["add_bias"]["feedback"]

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from records import config, record
 
-from autograder.results.record import Adjustment, Result
-from autograder.results.settle import resettle, settle
+from autograder.gradebook.record import Adjustment, Result
+from autograder.gradebook.settle import resettle, settle
 
 SPRING = datetime(2027, 3, 13, 23, 59)  # New York's next day has 23 hours
 AUTUMN = datetime(2027, 11, 6, 23, 59)  # and this one's has 25

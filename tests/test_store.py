@@ -7,7 +7,7 @@ import pytest
 from records import record, stored
 
 from autograder.errors import Unusable
-from autograder.results.store import STAGING, Store
+from autograder.gradebook.store import STAGING, Store
 
 
 def grades(out):

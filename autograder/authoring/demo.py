@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.authoring.init import init
 from autograder.authoring.synthetic import PREFIX, write_class
 from autograder.errors import Unusable
+from autograder.gradebook.store import Store
 from autograder.grading.pool import cores
 from autograder.grading.run import Graded, Options, Progress, grade
-from autograder.results.store import Store
 from autograder.runners.linux.runner import Unconfinable
 
 

@@ -9,7 +9,7 @@ import typer
 from autograder.cli.common import say
 
 if TYPE_CHECKING:
-    from autograder.exports.lms import Exported
+    from autograder.integrations.lms import Exported
 
 app = typer.Typer(help="Take grades, or the course, to another system.", no_args_is_help=True)
 
@@ -24,7 +24,7 @@ Column = Annotated[str | None, typer.Option(help="The assignment's title or id i
 @app.command()
 def canvas(results: Results, sheet: Sheet, out: Out, column: Column = None) -> None:
     """Fill in a Canvas gradebook, and zip the feedback for re-upload."""
-    from autograder.exports.canvas import AmbiguousColumn, export_canvas
+    from autograder.integrations.canvas import AmbiguousColumn, export_canvas
 
     try:
         exported = export_canvas(results, sheet, out, column)
@@ -38,7 +38,7 @@ def canvas(results: Results, sheet: Sheet, out: Out, column: Column = None) -> N
 @app.command()
 def moodle(results: Results, sheet: Sheet, out: Out) -> None:
     """Fill in a Moodle grading worksheet, taking lateness from it, and zip the feedback."""
-    from autograder.exports.moodle import export_moodle
+    from autograder.integrations.moodle import export_moodle
 
     _report(export_moodle(results, sheet, out))
 

@@ -15,7 +15,7 @@ def gradescope(
 ) -> None:
     """Make a lesson's Gradescope autograder."""
     from autograder.course.layout import Course
-    from autograder.exports.gradescope import export_gradescope
+    from autograder.integrations.gradescope import export_gradescope
 
     course = Course.open(folder)
     export_gradescope(course, course.lesson(lesson), out)
@@ -33,7 +33,7 @@ def nbgrader(
 ) -> None:
     """Write the lessons as an nbgrader course, and marks into its gradebook."""
     from autograder.course.layout import Course
-    from autograder.exports.nbgrader import export_nbgrader
+    from autograder.integrations.nbgrader import export_nbgrader
 
     course = Course.open(folder)
     exported = export_nbgrader(course, course.lessons(lessons), out, results or [])

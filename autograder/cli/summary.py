@@ -8,9 +8,9 @@ from pathlib import Path
 import typer
 
 from autograder.cli.common import say
+from autograder.gradebook.record import Result
 from autograder.grading.run import Graded
-from autograder.results.record import Result
-from autograder.results.summary import Group, Summary
+from autograder.reports.summary import Group, Summary
 from autograder.text import shorten
 
 REFRESH_SECONDS = 0.1

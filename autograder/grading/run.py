@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 from autograder.course.layout import Course
 from autograder.errors import Unusable
+from autograder.gradebook.adjustments import read_adjustments
+from autograder.gradebook.record import Adjustment, Received, Result
+from autograder.gradebook.settle import settle
+from autograder.gradebook.store import Store
 from autograder.grading.digests import OF_FILES, course_digest, entry_digest
 from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
 from autograder.intake.entries import Entry, find_entries
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.whose import Whose
-from autograder.results.adjustments import read_adjustments
-from autograder.results.record import Adjustment, Received, Result
-from autograder.results.settle import settle
-from autograder.results.store import Store
-from autograder.results.views import template
+from autograder.reports.views import template
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Marked

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from markupsafe import Markup
 
-from autograder.results.sheet import figure
+from autograder.gradebook.sheet import figure
 from autograder.source.text import Source
 from autograder.text import printable, shorten
 

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from autograder.errors import Unusable
-from autograder.results import views
-from autograder.results.grades import grades_sheet
-from autograder.results.record import FORMAT, Result
+from autograder.gradebook.record import FORMAT, Result
+from autograder.reports import views
+from autograder.reports.grades import grades_sheet
 from autograder.text import printable
 
 MARKER = ".autograder.json"

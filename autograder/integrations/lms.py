@@ -7,10 +7,10 @@ from typing import NamedTuple
 from autograder.course.folders import zipped
 from autograder.course.layout import digest
 from autograder.errors import Unusable
-from autograder.results.record import Result
-from autograder.results.sheet import Roster, Row, Sheet, figure
-from autograder.results.store import Store, write_whole
-from autograder.results.views import counted
+from autograder.gradebook.record import Result
+from autograder.gradebook.sheet import Roster, Row, Sheet, figure
+from autograder.gradebook.store import Store, write_whole
+from autograder.reports.views import counted
 
 
 @dataclass

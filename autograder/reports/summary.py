@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from autograder.diagnosis.verdict import Verdict
-from autograder.results.record import Result
+from autograder.gradebook.record import Result
 
 MOST_ANSWERS = 20
 

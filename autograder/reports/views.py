@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup, escape
 
 from autograder.diagnosis.verdict import ALL_PASSED, Example
-from autograder.results import drawing
-from autograder.results.record import Result
-from autograder.results.settle import extended_due, in_zone
-from autograder.results.sheet import figure
-from autograder.results.summary import Summary
+from autograder.gradebook.record import Result
+from autograder.gradebook.settle import extended_due, in_zone
+from autograder.gradebook.sheet import figure
+from autograder.reports import drawing
+from autograder.reports.summary import Summary
 from autograder.text import printable
 
 if TYPE_CHECKING:

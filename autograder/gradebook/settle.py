@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from autograder.course.config import Config
-from autograder.results.record import Adjustment, Deadline, Result
+from autograder.gradebook.record import Adjustment, Deadline, Result
 
 DAY = timedelta(days=1)
 LATE_WITHOUT_TIME = (

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from autograder.course.dates import read_date
 from autograder.errors import Unusable
-from autograder.exports.lms import Export, Exported, Pair, who
-from autograder.results.record import Result
-from autograder.results.settle import in_zone, resettle
-from autograder.results.sheet import Row, Sheet, key, read_sheet
-from autograder.results.views import feedback_page
+from autograder.gradebook.record import Result
+from autograder.gradebook.settle import in_zone, resettle
+from autograder.gradebook.sheet import Row, Sheet, key, read_sheet
+from autograder.integrations.lms import Export, Exported, Pair, who
+from autograder.reports.views import feedback_page
 
 # The first heading, in English, German, French, Spanish, Portuguese, Italian and Dutch.
 IDENTIFIER = ("Identifier", "ID", "Identifiant", "Identificador", "Identificativo", "Identificatie")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autograder.course.config import suggest
 from autograder.errors import Unusable
-from autograder.results.record import Adjustment
-from autograder.results.sheet import Roster, Row, Sheet, figure, key, read_sheet
+from autograder.gradebook.record import Adjustment
+from autograder.gradebook.sheet import Roster, Row, Sheet, figure, key, read_sheet
 
 COLUMNS = ("student", "exercise", "score", "extension_days", "comment")
 LONGEST_EXTENSION = 366

@@ -8,10 +8,10 @@ import msgspec
 
 from autograder.course.folders import zipped
 from autograder.errors import Unusable
-from autograder.exports.lms import Export, Exported, who
-from autograder.results.record import Result
-from autograder.results.sheet import Sheet, key, read_sheet
-from autograder.results.views import feedback_page, feedback_text
+from autograder.gradebook.record import Result
+from autograder.gradebook.sheet import Sheet, key, read_sheet
+from autograder.integrations.lms import Export, Exported, who
+from autograder.reports.views import feedback_page, feedback_text
 
 ID_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")
 _ASSIGNMENT = re.compile(r"(.*)[(\uff08](\d+)[)\uff09]\s*", re.DOTALL)

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 
-from autograder.results.record import Result
-from autograder.results.sheet import figure
-from autograder.results.views import remarks
+from autograder.gradebook.record import Result
+from autograder.gradebook.sheet import figure
+from autograder.reports.views import remarks
 from autograder.text import printable
 
 

@@ -17,13 +17,13 @@ from autograder.authoring.generated import sound_exercises
 from autograder.course.folders import files_in, read_files, zipped
 from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
+from autograder.gradebook.record import Result
+from autograder.gradebook.store import Store, write_whole
 from autograder.grading.marker import LessonMarker
 from autograder.grading.run import Options, Run
 from autograder.intake.files import list_folder
 from autograder.intake.layouts import Entry
-from autograder.results.record import Result
-from autograder.results.store import Store, write_whole
-from autograder.results.views import OUTCOMES, remarks
+from autograder.reports.views import OUTCOMES, remarks
 from autograder.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")

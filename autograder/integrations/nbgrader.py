@@ -17,11 +17,11 @@ from autograder.course.folders import write_files
 from autograder.course.layout import Course
 from autograder.course.stubs import BEGIN, END, TODO
 from autograder.errors import Unusable
-from autograder.exports.lms import Exported, who
-from autograder.results.record import Result
-from autograder.results.settle import in_zone
-from autograder.results.store import Store
-from autograder.results.views import counted, remarks
+from autograder.gradebook.record import Result
+from autograder.gradebook.settle import in_zone
+from autograder.gradebook.store import Store
+from autograder.integrations.lms import Exported, who
+from autograder.reports.views import counted, remarks
 from autograder.text import printable
 
 CONFIG = "nbgrader_config.py"

@@ -1,0 +1,1 @@
+"""The gradebook as people read it: pages and sheets. Views only."""

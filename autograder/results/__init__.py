@@ -1,1 +1,0 @@
-"""result.json, the one record of a student's marks, and its views."""
