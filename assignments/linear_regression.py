@@ -83,7 +83,7 @@ def compute_gradient(X: np.ndarray, y: np.ndarray, theta: np.ndarray) -> np.ndar
 def gradient_descent(
     X: np.ndarray, y: np.ndarray, theta: np.ndarray, alpha: float, num_iters: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Walk downhill from the given theta, for exactly num_iters steps (at least one).
+    """Walk downhill from the given theta, for exactly num_iters steps (1 to over 1,000).
 
     Each step moves all the parameters at once, and then records the cost:
 

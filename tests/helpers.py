@@ -38,6 +38,26 @@ def autograder(*arguments, **options):
     return run([*AUTOGRADER, *arguments], **options)
 
 
+KILLER = """
+import os, signal, sys
+from autograder.cli import main
+left, replace = [int(sys.argv.pop(1))], os.replace
+def counted(*paths):
+    if not left[0]:
+        os.kill(os.getpid(), signal.SIGKILL)
+    left[0] -= 1
+    replace(*paths)
+os.replace = counted
+main()
+"""
+
+
+def killed_after(writes, *arguments, **options):
+    """Whether `grade` was killed, as it is once it has put this many files in place."""
+    command = [sys.executable, "-c", KILLER, writes, *arguments, "--jobs", 1]
+    return run(command, status=None, **options).returncode < 0
+
+
 def self_check(handout, *arguments, **options):
     return run([sys.executable, "-m", "pytest", "assignments", *arguments], handout, **options)
 

@@ -1,14 +1,24 @@
-"""Result records made directly, for tests of what happens to them after judging."""
+"""Results made directly, for tests of what happens to marks after judging."""
+
+from msgspec.structs import replace
 
 from autograder.course.config import Config, LatePolicy, Lesson
 from autograder.diagnosis.verdict import Verdict
+from autograder.gradebook.attempts import Attempt, Identity, Marks
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Result
 from autograder.gradebook.settle import settle
 from autograder.gradebook.store import Store
+from autograder.intake.submission import Submission
+from autograder.reports import publish
 
 
-def config(due=None, timezone="America/New_York", **late):
-    return Config({"lab": Lesson("Price a house", due)}, timezone=timezone, late=LatePolicy(**late))
+def policy(due=None, timezone="America/New_York", **late):
+    made = Policy(lesson="lab", points={"cost": 5, "fit": 5})
+    lessons = {"lab": Lesson("Price a house", due), "other_lab": Lesson()}
+    made.follow(Config(lessons, timezone=timezone, late=LatePolicy(**late)))
+    return made
 
 
 def verdict(score, **fields):
@@ -23,11 +33,23 @@ def record(student="student01", cost=5, fit=5, **fields):
     return Result(student=student, lesson="lab", max_score=10, exercises=exercises, **fields)
 
 
-def stored(out, records, due=None, unclaimed=()):
-    store = Store(out, "lab")
-    store.claim()
-    results = [settle(each, config(due), each.adjustment) for each in records]
-    for result in results:
-        store.save(result)
-    store.save_class(results, list(unclaimed))
+def settled(result, under, adjustment=None):
+    return settle(replace(result, deadline=under.deadline, adjustment=adjustment))
+
+
+def stored(out, records, due=None, notices=()):
+    store, attempts = Store(out, "lab"), []
+    with store.held():
+        for each in records:
+            who = each.identity or Identity((each.student,), each.name)
+            attempts.append(attempt := Attempt(who=who, arrival=1, origin=each.origin))
+            store.add(attempt, Submission([{source.name: source for source in each.sources}]))
+            fields = {name: getattr(each, name) for name in ("exercises", "problem", "notes")}
+            store.add_marks(attempt, Marks(course_digest="", flags=each.concerns, **fields))
+        store.begin(policy(due))
+        book = Gradebook(store, policy(due), attempts)
+        results = [book.stored_result(student) for student in book.students.values()]
+        for result in results:
+            publish.save_student(store, book.with_code(result))
+        publish.save_class(store, results, list(notices))
     return store

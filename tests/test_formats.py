@@ -4,7 +4,7 @@ import shutil
 import zipfile
 
 import pytest
-from helpers import ROOT, autograder, edit, grade, grades, results, self_check, write
+from helpers import ROOT, autograder, edit, grade, grades, killed_after, results, self_check, write
 
 LESSON = "tallies"
 SCORES = {"11": 8, "12": 9, "13": 10, "14": 9}
@@ -60,6 +60,32 @@ def test_results_keep_adjustments_lateness_and_separate_work_through_regrades(st
             assert [after[s][field] for s in SCORES] == [before[s][field] for s in SCORES]
         edit(stored / "course/solutions/tallies.py", "stock.", "stock..")
     assert list(grades(stored / "results")) == list(SCORES)
+
+
+def test_an_export_changes_nothing_and_needs_no_sheet_of_adjustments(stored):
+    before = contents(stored / "results")
+    (stored / "adjustments.csv").unlink()
+    autograder("gradebook", "results", "--out", "term.csv", cwd=stored)
+    rows = [line.split(",") for line in (stored / "term.csv").read_text().splitlines()[1:]]
+    assert {row[0]: float(row[-1]) for row in rows} == SCORES
+    assert contents(stored / "results") == before
+
+
+@pytest.mark.parametrize("writes", [0, 1, 4, 5, 8, 10, 14])
+def test_a_kill_during_migration_loses_nothing(stored, writes):
+    words = ["grade", LESSON, "download", "--out", "results", "--course", "course"]
+    assert killed_after(writes, *words, cwd=stored)
+    assert {student: result["score"] for student, result in regrade(stored).items()} == SCORES
+    assert [
+        len(result["attempts"]) for _, result in sorted(results(stored / "results").items())
+    ] == [1, 1, 2, 1]
+
+
+def test_a_damaged_result_of_format_1_is_reported(stored):
+    write(stored, {"results/students/14/result.json": '{"format": 1, "stud'})
+    for _ in range(2):
+        result = regrade(stored)["14"]
+        assert result["score"] is None and result["concerns"][0]["kind"] == "damaged"
 
 
 def test_a_new_upload_replaces_separate_work_of_old_results(stored):

@@ -55,6 +55,8 @@ def submit(root, files, created_at="2027-03-04T12:00:00.000000-08:00"):
     (root / "submission").mkdir(exist_ok=True)
     write(root / "submission", files)
     write(root, {"submission_metadata.json": json.dumps({"created_at": created_at})})
+    if not created_at:
+        (root / "submission_metadata.json").unlink()
     done = run([root / "run_autograder"], root, env={"AUTOGRADER_ROOT": str(root)})
     results = json.loads((root / "results" / "results.json").read_bytes())
     assert results["output_format"] == results["test_output_format"] == "text"
@@ -75,6 +77,10 @@ def test_libraries_have_the_exporters_versions(root):
     code = "import numpy, pandas; print(numpy.__version__, pandas.__version__)"
     versions = run([root / "runtime/venv/bin/python", "-c", code]).stdout.split()
     assert versions == [importlib.metadata.version(name) for name in ("numpy", "pandas")]
+
+
+def test_work_is_graded_without_the_metadata(root):
+    assert submit(root, {"a.py": solution()}, created_at=None)[0]["score"] == 20
 
 
 def test_lateness_comes_from_created_at(root):

@@ -59,13 +59,16 @@ def test_an_extension_after_grading_recomputes_the_penalty(own_course, tmp_path)
     download, out = write(tmp_path / "download", {entry: solution()}), tmp_path / "out"
     grade(own_course, download, out)
     _, sheet = export("moodle", out, WORKSHEET, tmp_path)
-    assert sheet == WORKSHEET.replace("Family,,", "Family,80,")
+    assert sheet.splitlines() == WORKSHEET.replace("Family,,", "Family,80,").splitlines()[:2]
+    assert grades(out)["71"]["lateness"] == "0"  # an export changes no results
+    grade(own_course, download, out, "--roster", tmp_path / "sheet.csv")
     assert grades(out)["71"]["lateness"] == "2"
 
     assert grade(own_course, download, out, *adjust(tmp_path, "71,,,1"))["71"]["score"] == 18
     assert "Family,90," in export("moodle", out, WORKSHEET, tmp_path)[1]
     adjust(tmp_path, "71,,,2")
-    assert "changed after grading" in export("moodle", out, WORKSHEET, tmp_path)[0]
+    output, sheet = export("moodle", out, WORKSHEET, tmp_path)
+    assert "changed after grading" in output and "Family,100," in sheet
     assert grade(own_course, download, out)["71"]["score"] == 20
     assert "changed after grading" not in export("moodle", out, WORKSHEET, tmp_path)[0]
 
@@ -77,7 +80,7 @@ def test_adjustments_hold_when_points_change_and_can_be_undone(own_course, tmp_p
     assert [results[student]["score"] for student in ("4021", "4022")] == [20, 17.1]
 
     graders = next(own_course.glob(f"solutions/graders/*{LESSON}.py"))
-    edit(graders, '"add_bias", points=1)', '"add_bias", points=2)')
+    edit(graders, '"feature_norm", points=1)', '"feature_norm", points=2)')
     results = grade(own_course, download, out)
     assert [results[student]["score"] for student in ("4021", "4022")] == [21, 18]
     assert results["4022"]["exercises"]["compute_cost"]["score"] == 2
@@ -94,7 +97,7 @@ def test_a_grader_fault_exports_no_zero(own_course, tmp_path):
     assert [row["score"] for row in grades(out).values()] == ["21", "", ""]
 
     output, sheet = export("canvas", out, GRADEBOOK, tmp_path, status=1)
-    assert [row[3] for row in csv.reader(sheet.splitlines()[2:])] == ["10", "2.00", "7.50"]
+    assert [row[3] for row in csv.reader(sheet.splitlines()[1:])] == ["10"]
     assert "Left out after a grader fault" in output
     assert zipfile.ZipFile(tmp_path / "upload-feedback.zip").namelist() == [*CANVAS][:1]
 
@@ -113,7 +116,7 @@ def test_unmatched_students_are_listed_and_no_grade_is_blanked(graded, tmp_path)
     output, sheet = export("canvas", graded, GRADEBOOK, tmp_path)
     assert "left alone (2):\n  Family, Absent (4024)\n  Family, Blank (4025)\n" in output
     assert "4023" in output.partition("no row in the sheet (1):\n")[2].splitlines()[0]
-    assert sheet.endswith('"Family, Absent",4024,A,7.50\n')
+    assert "4024" not in sheet and "4025" not in sheet
 
 
 def test_feedback_explains_only_what_needs_it(graded):
@@ -135,4 +138,4 @@ def test_an_ambiguous_column_is_asked_for_at_a_terminal_and_named_otherwise(grad
     subprocess.run(command, cwd=tmp_path, stdin=terminal, check=True, timeout=60)
     os.close(keyboard)
     os.close(terminal)
-    assert (tmp_path / "up.csv").read_text().endswith("Family,4021,A,,20\n")
+    assert (tmp_path / "up.csv").read_text().endswith("Family,4021,A,20\n")

@@ -136,3 +136,12 @@ def test_hand_in_zips_only_what_is_saved(lab, work):
     assert "wrong compute_cost" in lab.run("%hand_in s1")
     package = zipfile.ZipFile(work / f"{LESSON}-s1.zip")
     assert package.read(f"{LESSON}.ipynb") == lab.path.read_bytes()
+
+
+def test_hand_in_zips_the_copy_that_is_being_worked_in(lab, work):
+    lab.path = work / f"{LESSON}-Copy1.ipynb"
+    lab.run(lab.edit("compute_cost", RIGHT + " + 0"))
+    lab.save()
+    assert f"`autograder package` would take {LESSON}.ipynb" in lab.run("%check compute_cost")
+    assert f"The saved {lab.path.name}" in lab.run("%hand_in")
+    assert zipfile.ZipFile(work / f"{LESSON}.zip").read(f"{LESSON}.ipynb") == lab.path.read_bytes()

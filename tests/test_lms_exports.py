@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from datetime import datetime
 
@@ -8,6 +9,7 @@ import pytest
 from records import record, stored
 
 from autograder.errors import Unusable
+from autograder.flags import Flag
 from autograder.integrations.canvas import AmbiguousColumn, export_canvas
 from autograder.integrations.moodle import export_moodle
 
@@ -49,22 +51,24 @@ def column(tmp_path, heading):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_only_the_grade_changes_in_the_sheet(export, tmp_path, encoding):
+def test_the_upload_holds_only_the_new_grade(export, tmp_path, encoding):
     export(GRADEBOOK, encoding=encoding)
-    expected = GRADEBOOK.replace("A,,", "A,18.75,")
+    expected = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (5510)
+"Fämily, Given",4021,4022,student01,A,18.75
+"""
     assert (tmp_path / "up.csv").read_bytes() == expected.encode(encoding)
 
 
 def test_canvas_matches_by_one_kind_of_id(export, tmp_path):
     lines = export(GRADEBOOK, [record("Student01"), record("student02"), record("71", 0)]).lines
-    assert column(tmp_path, "Lab 1 (5510)") == ["25.00", "25", "25"]
+    assert column(tmp_path, "Lab 1 (5510)") == ["25", "25"]
     assert lines[lines.index("Graded, but with no row in the sheet (1):") + 1] == "  71"
     assert "  student02: 3.00 becomes 25" in lines
 
 
 def test_an_excused_student_stays_excused(export, tmp_path):
     export(GRADEBOOK.replace("3.00", "EX"), [record("4021"), record("4022")])
-    assert column(tmp_path, "Lab 1 (5510)") == ["25.00", "25", "EX"]
+    assert column(tmp_path, "Lab 1 (5510)") == ["25"]
 
 
 def test_the_canvas_column_is_asked_for_only_when_ambiguous(export, tmp_path):
@@ -74,7 +78,7 @@ def test_the_canvas_column_is_asked_for_only_when_ambiguous(export, tmp_path):
     assert error.value.choices == ["Quiz (1)", "Price a house quiz (2)"]
     for title, asked in [("Lab 1: Price a House", None), ("Week 3", "week 3"), ("Quiz", "2")]:
         export(book.format(title), column=asked)
-        assert (column(tmp_path, "Quiz (1)"), column(tmp_path, f"{title} (2)")) == ([""], ["7.5"])
+        assert column(tmp_path, f"{title} (2)") == ["7.5"]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,14 @@ def test_the_canvas_column_is_asked_for_only_when_ambiguous(export, tmp_path):
 )
 def test_canvas_feedback_opens_as_the_file_it_is_named_after(export, tmp_path, kind, text_of):
     name = f"familygiven_LATE_4021_88317_lab-1.{kind}"
-    export(GRADEBOOK, [record("4021", origin=[name], notes=["--> a note"], flags=["for staff"])])
+    export(
+        GRADEBOOK,
+        [
+            record(
+                "4021", origin=[name], notes=["--> a note"], concerns=[Flag("other", "for staff")]
+            )
+        ],
+    )
     text = text_of(zipfile.ZipFile(tmp_path / "up-feedback.zip").read(name))
     assert "a note" in text
     assert "for staff" not in text
@@ -96,7 +107,7 @@ def test_canvas_feedback_opens_as_the_file_it_is_named_after(export, tmp_path, k
 def test_only_an_unedited_export_is_overwritten(export, tmp_path):
     export(GRADEBOOK)
     export(GRADEBOOK, [record("4021")])
-    assert column(tmp_path, "Lab 1 (5510)")[1] == "25"
+    assert column(tmp_path, "Lab 1 (5510)") == ["25"]
     for name in ("up.csv", "mine-feedback.zip"):
         (tmp_path / name).write_text("mine")
     for out in ("up.csv", "mine.csv", "sheet.csv", "results/grades.csv", "results"):
@@ -115,21 +126,22 @@ def test_only_an_unedited_export_is_overwritten(export, tmp_path):
         "viernes, 5 de marzo de 2027, 21:07",
         "sexta-feira, 5 mar. 2027, 21:07",
         "2027年 03月 5日(金曜日) 21:07",
+        "2027年03月5日 星期五 下午9:07",
+        "2027년 3월 5일 금요일 오후 9:07",
     ],
 )
 def test_moodle_takes_lateness_from_the_sheet(export, tmp_path, when):
     export(WORKSHEET.format(when=when), due=DUE)
     assert column(tmp_path, "Grade") == ["33.75"]
-    page = (tmp_path / "results/students/4021/feedback.html").read_bytes()
-    assert b"5 Mar 2027 21:07 EST, 1 day late" in page
-    assert "4021,6.75,10" in (tmp_path / "results/grades.csv").read_text()
     archive = zipfile.ZipFile(tmp_path / "up-feedback.zip")
-    assert archive.read("Given Family_4021_assignsubmission_file_/feedback.html") == page
+    page = archive.read("Given Family_4021_assignsubmission_file_/feedback.html")
+    assert b"5 Mar 2027 21:07 EST, 1 day late" in page
 
 
 def test_a_german_worksheet_is_written_back_in_its_own_form(export, tmp_path):
     export(GERMAN.format(grade=""), encoding="cp1252", due=DUE)
-    assert (tmp_path / "up.csv").read_bytes() == GERMAN.format(grade="33,75").encode("cp1252")
+    expected = re.sub(";[^;]*\r", "\r", GERMAN.format(grade="33,75"))  # without the comments
+    assert (tmp_path / "up.csv").read_bytes() == expected.encode("cp1252")
 
 
 def test_an_unreadable_time_matters_only_with_a_deadline(export, tmp_path):

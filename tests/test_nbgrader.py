@@ -37,6 +37,9 @@ def test_a_whole_round(own_course, tmp_path):
     edit(course / "course.toml", f"[lessons.{LESSON}]", f"[lessons.{LESSON}]\ndue = 2027-03-04")
     export(course, out)
     nbgrader(out, "generate_assignment", LESSON)
+    exchange = write(tmp_path / "exchange", {".keep": ""})
+    nbgrader(out, "release_assignment", LESSON, f"--Exchange.root={exchange}")
+    assert list(exchange.glob(f"*/outbound/{LESSON}/{LESSON}.ipynb"))
     released = out / "release" / LESSON / f"{LESSON}.ipynb"
     assert "Z-score each column" in released.read_text("utf-8")
     hostile = "raise ValueError('\\n\\n<script>alert(1)</script>')"

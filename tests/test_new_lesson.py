@@ -31,6 +31,7 @@ EXERCISES = {
     "ends": ("x", "[3, 1, 2]", "", "return min(x), max(x)", "rng.random(4).tolist(), view=width"),
     "smallest": ("x", "[2, 1]", "", "x.sort()\n    return x[0]", "rng.random(4).tolist()"),
     "average": ("x", "[1, 3]", "m = len(x)", "J = sum(x) / m", "rng.random(4).tolist()"),
+    "tail": ("z", "1.0", "", "return float(np.exp(-z))", "rng.uniform(50, 60)"),
     "centres": (
         "X",
         "np.array([[0.0], [1], [9], [10]])",
@@ -57,6 +58,11 @@ def test_other_factorials(check, rng):
     check(int(rng.integers(5, 9)))
 
 
+@pytest.mark.exercise("tail")
+def test_a_nearer_tail(check, rng):
+    check(rng.uniform(2, 3))
+
+
 @pytest.mark.exercise("smallest")
 def test_one_item(check):
     check([5])
@@ -72,6 +78,7 @@ WRONG = {
     "off_by_one": {"factorial": "return int(np.prod(np.arange(1, n + 1))) + (n == 10)"},
     "wrong_labels": {"doubled": "return pd.Series(sales.values * 2, sorted(sales.index))"},
     "without_return": {"letters": "return set(text.replace('\\r', ''))"},
+    "nought": {"tail": "return 0.0"},
     "nan_everywhere": {"roots": "return x * np.nan"},
     "nan_nowhere": {"roots": "return np.nan_to_num(x**0.5)"},
     "small_integers": {"kinds": "return ['int64', 'float64'] + list(table.index)"},
@@ -102,7 +109,7 @@ def authored(course, tmp_path_factory):
         own / f"solutions/graders/test_{LESSON}.py", "test_factorial(check, rng)", "test_ten(check)"
     )
     assert (
-        "ok (9 exercises" in autograder("verify", LESSON, "--update", "--seeds", 2, cwd=own).stdout
+        "ok (10 exercises" in autograder("verify", LESSON, "--update", "--seeds", 2, cwd=own).stdout
     )
     return own
 
@@ -125,6 +132,10 @@ def test_wrong_values_fail(marked, student):
     assert outcomes(marked[student]) == dict.fromkeys(WRONG[student], "wrong")
 
 
+def test_a_constant_zero_earns_nothing_where_the_answers_are_tiny(marked):
+    assert marked["nought"]["exercises"]["tail"]["score"] == 0
+
+
 def test_starter_code_is_not_work(authored, marked):
     assert outcomes(marked["untouched"]) == dict.fromkeys(EXERCISES, "not_started")
     own = shutil.copytree(authored, authored.parent / "edited")
@@ -137,7 +148,7 @@ def test_the_self_check_agrees(authored, tmp_path):
     autograder("release", LESSON, "--out", tmp_path, "--course", authored)
     bodies = RIGHT["same_under_the_view"] | RIGHT["emptied"] | RIGHT["in_another_order"]
     write(tmp_path, {f"assignments/{LESSON}.py": source(**bodies)})
-    assert "9 passed" in self_check(tmp_path).stdout
+    assert "10 passed" in self_check(tmp_path).stdout
 
 
 @pytest.mark.parametrize(("option", "status"), [("", 1), (", raises=NameError", 0)])

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import pytest
 from msgspec.structs import replace
-from records import config, record, stored, verdict
+from records import policy, record, settled, stored, verdict
 
 from autograder.diagnosis.verdict import Example
-from autograder.gradebook.settle import settle
+from autograder.flags import Flag
 from autograder.gradebook.store import Store
+from autograder.reports import publish
 from autograder.source.text import Source
 
 HOSTILE = "</script></pre>\"'><img src=x onerror=alert(1)>\x1b[31m"
@@ -22,10 +23,14 @@ CLASS = [
         verdict(0, outcome="error", explanation="`y` is undefined", file="lab.ipynb", line=3),
         verdict(0, answer="a", explanation="It climbs.", example=CURVES),
         sources=[NOTEBOOK],
-        flags=["Tried to open a socket"],
+        concerns=[Flag("blocked", "Tried to open a socket")],
     ),
     record("student03", verdict(2, mistake="rare", diagnosis="Sums the errors.")),
-    record("student04", None, flags=["Grader fault in cost: ZeroDivisionError"]),
+    record(
+        "student04",
+        None,
+        concerns=[Flag("fault", "Grader fault in cost: ZeroDivisionError", "cost")],
+    ),
     *(record(f"student1{n}", verdict(1, mistake="common", diagnosis="No half.")) for n in range(5)),
 ]
 
@@ -69,7 +74,7 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    return stored(tmp_path_factory.mktemp("out"), CLASS, unclaimed=["stray.pdf"]).out
+    return stored(tmp_path_factory.mktemp("out"), CLASS, notices=["stray.pdf"]).out
 
 
 def shown(page):
@@ -89,20 +94,22 @@ def test_the_report_ranks_mistakes_and_lists_what_needs_a_person(page, out):
     ).count()
 
 
-def test_groups_hold_one_text_each_and_refused_work_comes_first(page, tmp_path):
+def test_groups_hold_one_text_each_and_the_gravest_comes_first(page, tmp_path):
     unused = [verdict(0, mistake="unused", diagnosis=f"Never uses {name}.") for name in "XXy"]
-    results = [record(f"s{n}", each, flags=["Late."]) for n, each in enumerate(unused)]
+    results = [
+        record(f"s{n}", each, concerns=[Flag("late", "Late.")]) for n, each in enumerate(unused)
+    ]
     results += [CLASS[3], record("s9", 0, 0, problem="A PDF.")]
     page.goto((stored(tmp_path, results).out / "report.html").as_uri())
     assert page.locator("#mistakes .prose").all_inner_texts() == ["Never uses X.", "Never uses y."]
     concerns = page.locator("#concerns .prose").all_inner_texts()
-    assert concerns == ["A PDF.", *CLASS[3].flags, "Late."]
+    assert concerns == [CLASS[3].concerns[0].text, "A PDF.", "Late."]
 
 
 @pytest.mark.parametrize("total", [1, 4.5, 21, 29.5, 105, 1000])
 def test_the_histograms_labels_stay_apart(page, tmp_path, total):
     page.set_viewport_size({"width": 340, "height": 700})
-    result = replace(record(cost=0, fit=0), max_score=total)
+    result = record(cost=verdict(0, max_score=total), fit=verdict(0, max_score=0))
     page.goto((stored(tmp_path, [result]).out / "report.html").as_uri())
     boxes = [label.bounding_box() for label in page.locator("svg text[y='248']").all()]
     assert min(right["x"] - left["x"] - left["width"] for left, right in pairwise(boxes)) > 1
@@ -123,14 +130,14 @@ def test_the_table_sorts_filters_and_links_by_keyboard(page, out):
     assert shown(page) == [f"student1{n}" for n in range(5)]
     page.get_by_role("button", name="Show everyone").press("Enter")
     page.keyboard.type("FAMILY giv")
-    page.locator("#rows a").press("Enter")
+    page.locator("#rows a:visible").press("Enter")
     page.wait_for_url("**/student01/feedback.html")
     assert page.inner_text(".score") == "10 / 10"
 
 
 def test_ten_thousand_students_are_paged_and_all_searchable(page, tmp_path):
-    results = [settle(record(f"s{n:04}", n % 6), config(), None) for n in range(10_000)]
-    Store(tmp_path, "lab").save_class(results, [])
+    results = [settled(record(f"s{n:04}", n % 6), policy()) for n in range(10_000)]
+    publish.save_class(Store(tmp_path, "lab"), results, [])
     page.goto((tmp_path / "report.html").as_uri())
     assert len(shown(page)) == 100
     page.get_by_role("button", name="Show more").click()
@@ -175,10 +182,10 @@ def test_hostile_text_stays_text(page, tmp_path):
         verdict(0, mistake=HOSTILE, diagnosis=HOSTILE),
         name=HOSTILE,
         notes=[HOSTILE],
-        flags=[HOSTILE],
+        concerns=[Flag("other", HOSTILE)],
         sources=[Source(HOSTILE, HOSTILE)],
     )
-    page.goto((stored(tmp_path, [result], unclaimed=[HOSTILE]).out / "report.html").as_uri())
+    page.goto((stored(tmp_path, [result], notices=[HOSTILE]).out / "report.html").as_uri())
     report = page.content()
     page.click("#rows a")
     page.wait_for_url("**/feedback.html")
@@ -196,3 +203,66 @@ def test_a_huge_source_gives_a_small_page_with_its_failing_line(page, tmp_path, 
     page.goto(path.as_uri())
     assert page.inner_text("#cost mark").strip() == "1 / 0"
     assert path.stat().st_size < 100_000
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """130 students. Each of 25 has an answer of their own, and twelve share an exception."""
+    failures = [verdict(0, answer=str(n), explanation="Wrong.") for n in range(25)]
+    failures += [verdict(0, outcome="error", error="KeyError", explanation="It raised.")] * 12
+    failures += [verdict(0, outcome=outcome) for outcome in ("timeout", "missing", "not_started")]
+    failures += [verdict(1, mistake="no_half", diagnosis="No half.", explanation="Halve it.")] * 9
+    results = [record(f"s{n:03}", fit=each) for n, each in enumerate(failures)]
+    results += [record(f"s{n:03}") for n in range(len(results), 128)]
+    broken = verdict(0, outcome="error", error="SyntaxError")
+    results += [record("s128", broken, broken), record("s129", name="Søren Łukasz")]
+    return (stored(tmp_path_factory.mktemp("large"), results).out / "report.html").as_uri()
+
+
+def test_every_lost_mark_is_in_a_group_and_a_zero_needs_a_person(page, large):
+    page.goto(large)
+    grouped = page.locator("#rows tr").evaluate_all(
+        "rows => rows.map((row) => [row.cells[1].textContent != '10', !!row.dataset.groups])"
+    )
+    assert len(grouped) == 130 and all(has_lost == is_grouped for has_lost, is_grouped in grouped)
+    assert page.locator("#others li", has_text="KeyError").locator(".count").inner_text() == "12"
+    assert "s128" in page.inner_text("#concerns") and "give a score" in page.inner_text("#concerns")
+
+
+def test_the_place_survives_back(page, large):
+    page.goto(large)
+    page.get_by_role("button", name="List all 9").click()
+    for _ in range(2):
+        page.get_by_role("button", name="Student").click()
+    page.get_by_role("searchbox").fill("s04")
+    before, height = shown(page), page.evaluate("scrollY")
+    assert before[:2] == ["s048", "s047"]
+    page.locator("#rows a:visible").first.click()
+    page.wait_for_url("**/s048/feedback.html#fit")
+    page.go_back()
+    assert (shown(page), page.get_by_role("searchbox").input_value()) == (before, "s04")
+    assert "in this group" in page.get_by_role("status").inner_text()
+    assert height > 0 and abs(page.evaluate("scrollY") - height) < 50
+
+
+def test_a_mistake_leads_to_its_exercise_and_headings_stay(page, large):
+    page.goto(large)
+    page.locator("#rows tr").nth(90).scroll_into_view_if_needed()
+    top = page.locator("thead th").nth(1).bounding_box()["y"]
+    assert abs(top - page.locator("#box").bounding_box()["y"]) < 2
+    for typed in ("soren lukasz", "SØREN"):
+        page.get_by_role("searchbox").fill(typed)
+        assert shown(page) == ["Søren Łukasz"]
+    page.locator("#mistakes a").first.click()
+    page.wait_for_url("**/s040/feedback.html#fit")
+
+
+def test_it_prints_whole(page, tmp_path):
+    marks = {f"a_rather_long_exercise_{n}": verdict(5) for n in range(9)}
+    results = [replace(record(f"s{n:03}"), exercises=marks) for n in range(130)]
+    page.goto((stored(tmp_path, results).out / "report.html").as_uri())
+    page.set_viewport_size({"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    assert len(shown(page)) == 130
+    last = page.locator("thead th").last.bounding_box()
+    assert last["x"] + last["width"] <= 700

@@ -69,6 +69,7 @@ FULL_MARKS = {
     ),
     "nbconvert.py": exported(WITHOUT_BIAS, f"%%time\n{BIAS}"),
     "colab.py": WITHOUT_BIAS + COLAB + "# " + BIAS.replace("\n", "\n# ") + "\n",
+    "pylab.ipynb": notebook("%pylab inline", RIGHT.replace("import numpy as np", "")),
     "format_3.ipynb": in_format_3("%matplotlib inline", RIGHT),
     "pool.py": solution(
         normal_eqn=f"""
@@ -110,6 +111,20 @@ OTHERS = {
     + solution(compute_cost="return cfg.HALF * np.mean((X @ theta - y) ** 2)"),
     "settings/cfg.py": "HALF = 1\ndef setup():\n    global HALF\n    HALF = 0.5\n",
     f"as_text/{LESSON}.txt": notebook(("markdown", "Read this. " * 3000), RIGHT),
+    f"run/{LESSON}.ipynb": notebook(
+        WITHOUT_BIAS, '%run -i "my tools.py"', "%run other-tools.py", "add_bias = _bias"
+    ),
+    "run/my tools.py": BIAS,
+    "run/other-tools.py": "import numpy as np\n" + BIAS.replace("add_bias", "_bias"),
+    "copies/hw1 - Copy.py": TWO_MISTAKES,
+    "copies/hw1_final.py": RIGHT,
+    f"folders/old/{LESSON}.py": TWO_MISTAKES,
+    f"folders/week1/assignments/{LESSON}.py": RIGHT,
+    "slow.py": RIGHT.replace(
+        "def predict",
+        "quick = gradient_descent\ndef gradient_descent(*given):\n"
+        "    while given[-1] > 1000: pass\n    return quick(*given)\ndef predict",
+    ),
     "conflict.py": solution(compute_cost=f"pass\nMARK\n{COST}").replace("    MARK", "<<<<<<< HEAD"),
     "set_again.ipynb": notebook(
         "n = 2", solution(compute_cost="return np.mean((X @ theta - y) ** 2) / n"), "n = 4"
@@ -131,7 +146,7 @@ def marked(course, tmp_path_factory):
     return grade(course, write(folder / "class", FULL_MARKS | COSTS_ONCE | OTHERS), folder / "out")
 
 
-@pytest.mark.parametrize("file", [*FULL_MARKS, "settings"])
+@pytest.mark.parametrize("file", [*FULL_MARKS, "settings", "run"])
 def test_whatever_python_or_ipython_runs_gets_full_marks(marked, file):
     result = marked[file.partition(".")[0]]
     assert (outcomes(result), result["score"], result["flags"]) == ({}, 20, [])
@@ -158,6 +173,15 @@ def test_the_lessons_own_file_wins_once_begun(marked, course, handout, tmp_path)
 def test_of_two_versions_grade_keeps_the_better(marked):
     assert marked["both"]["score"] == 20
     assert f"Graded {LESSON}.ipynb" in marked["both"]["notes"][0]
+
+
+@pytest.mark.parametrize("student", ["copies", "folders"])
+def test_an_old_copy_costs_nothing_and_is_flagged(marked, student):
+    assert (marked[student]["score"], len(marked[student]["flags"])) == (20, 1)
+
+
+def test_one_slow_input_costs_only_its_own_test(marked):
+    assert marked["slow"]["score"] == 19.5
 
 
 def test_of_two_versions_the_student_gets_the_one_saved_last(handout):
@@ -187,7 +211,7 @@ def test_a_cause_outside_the_function_is_pointed_at(marked, student, words):
 def test_rich_text_gets_one_refusal_and_a_flag(marked):
     result = marked["rich_text"]
     assert "rich text" in result["problem"] and result["notes"] == []
-    assert result["flags"] == [result["problem"]]
+    assert result["concerns"] == [{"kind": "unreadable", "text": result["problem"]}]
 
 
 @pytest.mark.parametrize(

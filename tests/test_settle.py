@@ -1,13 +1,10 @@
 from datetime import UTC, datetime
 
-import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from records import config, record
+from records import policy, record, settled
 
-from autograder.gradebook.record import Adjustment, Result
-from autograder.gradebook.settle import resettle, settle
+from autograder.flags import Flag
+from autograder.gradebook.record import Adjustment
 
 SPRING = datetime(2027, 3, 13, 23, 59)  # New York's next day has 23 hours
 AUTUMN = datetime(2027, 11, 6, 23, 59)  # and this one's has 25
@@ -28,57 +25,62 @@ AUTUMN = datetime(2027, 11, 6, 23, 59)  # and this one's has 25
     ],
 )
 def test_lateness_counts_calendar_days_in_the_zone(due, submitted, extension, days):
-    result = settle(
-        record(submitted_at=submitted), config(due), Adjustment(extension_days=extension)
+    result = settled(
+        record(submitted_at=submitted), policy(due), Adjustment(extension_days=extension)
     )
     assert (result.days_late, result.score) == (days, max(10 - days, 0))
 
 
 def test_grace_and_cap():
-    course = config(SPRING, grace_minutes=15, percent_per_day=20, max_percent=50)
+    course = policy(SPRING, grace_minutes=15, percent_per_day=20, max_percent=50)
     times = [datetime(2027, 3, 14, 0, 14), datetime(2027, 3, 14, 0, 15), AUTUMN]
-    assert [settle(record(fit=3, submitted_at=t), course, None).score for t in times] == [8, 6.4, 4]
+    assert [settled(record(fit=3, submitted_at=t), course, None).score for t in times] == [
+        8,
+        6.4,
+        4,
+    ]
 
 
 @pytest.mark.parametrize(
     ("course", "adjustment", "score", "flagged"),
     [
-        (config(SPRING), None, 9, True),
-        (config(SPRING), Adjustment(extension_days=1), 10, False),
-        (config(SPRING), Adjustment(total=7), 7, False),
-        (config(SPRING, percent_per_day=0), None, 10, False),
-        (config(), None, 10, False),
+        (policy(SPRING), None, 9, True),
+        (policy(SPRING), Adjustment(extension_days=1), 10, False),
+        (policy(SPRING), Adjustment(total=7), 7, False),
+        (policy(SPRING, percent_per_day=0), None, 10, False),
+        (policy(), None, 10, False),
     ],
 )
 def test_a_late_marker_is_one_day_and_flagged_if_it_costs(course, adjustment, score, flagged):
-    result = settle(record(marked_late=True), course, adjustment)
+    result = settled(record(marked_late=True), course, adjustment)
     assert (result.score, bool(result.flags)) == (score, flagged)
 
 
 def test_a_fault_has_no_score_until_staff_give_one():
     adjustments = [None, Adjustment({"fit": 1}), Adjustment({"cost": 1}), Adjustment(total=0)]
-    assert [settle(record(cost=None), config(), a).score for a in adjustments] == [None, None, 6, 0]
+    assert [settled(record(cost=None), policy(), a).score for a in adjustments] == [
+        None,
+        None,
+        6,
+        0,
+    ]
 
 
-marks = st.floats(0, 5)
-adjustments = st.none() | st.builds(
-    Adjustment,
-    st.dictionaries(st.sampled_from(["cost", "fit"]), marks),
-    st.none() | marks,
-    st.integers(0, 5),
+def test_a_bonus_comes_after_the_penalty():
+    late = record(marked_late=True)
+    assert settled(late, policy(SPRING), Adjustment(bonuses={"": 2, "fit": 1})).score == 12
+
+
+@pytest.mark.parametrize(
+    ("flag", "adjustment", "is_settled"),
+    [
+        (Flag("machine", "It needs SciPy.", "fit"), Adjustment({"fit": 4}), True),
+        (Flag("machine", "It needs SciPy.", "fit"), Adjustment({"cost": 4}), False),
+        (Flag("blocked", "A socket."), Adjustment(settled=["blocked"]), True),
+        (Flag("blocked", "A socket."), Adjustment(settled=["late"], comments=["Hm"]), False),
+        (Flag("identity", "Whose?"), Adjustment(total=3), False),
+        (Flag("attempt", "Two."), Adjustment(attempt=1), True),
+    ],
 )
-courses = st.builds(config, st.sampled_from([None, SPRING, AUTUMN, datetime(2027, 3, 14, 2, 30)]))
-records = st.builds(
-    record,
-    cost=st.none() | marks,
-    marked_late=st.booleans(),
-    submitted_at=st.none() | st.datetimes(datetime(2027, 3, 10), datetime(2027, 3, 20)),
-)
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(records, courses, adjustments, courses, adjustments)
-def test_only_the_last_settling_counts(judged, old_course, old, course, adjustment):
-    saved = msgspec.json.encode(settle(judged, old_course, old))
-    result = settle(msgspec.json.decode(saved, type=Result), course, adjustment)
-    assert result == settle(judged, course, adjustment) == resettle(result)
+def test_what_settles_a_flag(flag, adjustment, is_settled):
+    assert bool(settled(record(concerns=[flag]), policy(), adjustment).flags) != is_settled

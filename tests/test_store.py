@@ -7,7 +7,7 @@ import pytest
 from records import record, stored
 
 from autograder.errors import Unusable
-from autograder.gradebook.store import STAGING, Store
+from autograder.gradebook.store import MARKER, STAGING, Store
 
 
 def grades(out):
@@ -15,41 +15,27 @@ def grades(out):
         return list(csv.DictReader(file))
 
 
-def test_a_new_folder_is_private_and_remembers_its_adjustments(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    stored(tmp_path / "out", [record()]).adjustments = Path("100% ajusté.csv")
-    again = Store(tmp_path / "out", "lab")
-    again.claim()
-    assert again.adjustments == tmp_path / "100% ajusté.csv"
-    assert again.out.stat().st_mode & 0o777 == 0o700
-    with pytest.raises(Unusable, match="sheet of their own"):
-        again.adjustments = Path("out/grades.csv")
+def test_a_new_folder_is_private(tmp_path):
+    assert stored(tmp_path / "out", [record()]).out.stat().st_mode & 0o777 == 0o700
 
 
-def test_other_files_and_other_lessons_are_not_overwritten(tmp_path):
+def test_other_files_other_lessons_and_newer_formats_are_not_overwritten(tmp_path):
     (tmp_path / "grades.csv").write_text("mine")
     with pytest.raises(Unusable, match="not written by the autograder"):
-        Store(tmp_path, "lab").claim()
-    with pytest.raises(Unusable, match="results of lab"):
-        Store(stored(tmp_path / "out", [record()]).out, "other").claim()
-
-
-def test_a_damaged_record_is_absent_and_a_newer_one_is_refused(tmp_path):
-    store = stored(tmp_path, [record()])
-    path = store.folder("student01") / "result.json"
-    for damage in (path.read_bytes()[:40], b"", b"\xff", b"[]", b'{"format": 1}'):
-        path.write_bytes(damage)
-        assert store.load("student01") is None
-    path.write_text('{"format": 2}')
+        stored(tmp_path, [record()])
+    out = stored(tmp_path / "out", [record()]).out
+    with pytest.raises(Unusable, match="results of lab"), Store(out, "other").held():
+        pass
+    (out / MARKER).write_text('{"format": 3, "lesson": "lab"}')
     with pytest.raises(Unusable, match="newer"):
-        store.load("student01")
+        stored(out, [record()])
 
 
 def test_every_id_stays_inside_its_own_folder(tmp_path):
     students = sorted(["..", ".", "../x", "a/b", "a%2Fb", "é #?"])
     store = stored(tmp_path / "out", map(record, students))
-    assert store.students() == students
-    assert [store.load(student).student for student in students] == students
+    assert sorted(attempt.owner for attempt in store.attempts()) == students
+    assert [store.shown_result(student).student for student in students] == students
     assert len(list(tmp_path.glob("out/students/*/feedback.html"))) == len(students)
 
 
@@ -59,18 +45,19 @@ def test_a_write_cut_short_leaves_the_earlier_result_whole(tmp_path, signal_acti
     before = {path: path.read_bytes() for path in store.folder("student01").iterdir()}
     script = f"""
 import pathlib, resource, signal
-from records import Store, record
+from records import Store, publish, record
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 signal.signal(signal.SIGXFSZ, signal.{signal_action})
-Store(pathlib.Path({str(tmp_path)!r}), "lab").save(record(cost=0))
+publish.save_student(Store(pathlib.Path({str(tmp_path)!r}), "lab"), record(cost=0))
 """
     command = [sys.executable, "-B", "-c", script]
     assert subprocess.run(command, cwd=Path(__file__).parent, capture_output=True).returncode
     assert {path: path.read_bytes() for path in store.folder("student01").iterdir()} == before
     with pytest.raises(Unusable, match="did not finish"):
         Store.finished(tmp_path)
-    store.claim()
+    with store.held():
+        pass
     assert not list((tmp_path / STAGING).iterdir())
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.init import init
@@ -19,16 +20,17 @@ def demo(students: int, out: Path, progress: Progress) -> Graded:
         lesson = next(iter(course.config.lessons))
         _clear_earlier_demo(Store(out, lesson))
         write_class(course, lesson, students, submissions)
+        options = Options(cores(), progress=progress)
         try:
-            return grade(course, lesson, submissions, out, Options(cores()), progress)
+            return grade(course, lesson, submissions, out, options)
         except Unconfinable:  # all this code is our own
-            return grade(course, lesson, submissions, out, Options(cores(), None, False), progress)
+            return grade(course, lesson, submissions, out, replace(options, confined=False))
 
 
 def _clear_earlier_demo(store: Store) -> None:
-    store.claim()
-    students = store.students()
-    if not all(student.startswith(PREFIX) for student in students):
-        raise Unusable(f"{store.out} holds a real class's results. Choose another --out.")
-    for student in students:
-        shutil.rmtree(store.folder(student))
+    with store.held():
+        folders = [*store.out.glob("students/*"), *store.out.glob("attempts/*")]
+        if not all(folder.name.startswith(PREFIX) for folder in folders):
+            raise Unusable(f"{store.out} holds a real class's results. Choose another --out.")
+        for folder in folders:
+            shutil.rmtree(folder)

@@ -19,7 +19,7 @@ STUDENT_SIDE = """
     *.py cli/__init__.py cli/common.py cli/student.py values/*.py source/*.py worker/*.py
     course/*.py runners/*.py intake/*.py judge/*.py diagnosis/*.py marking/*.py selfcheck/*.py
 """
-STAFF_LIBRARIES = ("jinja2", "landlockpy", "pyseccomp")
+STAFF_LIBRARIES = ("babel", "filelock", "jinja2", "landlockpy", "pyseccomp")
 SHARED = "conftest.py checks/*.py stories/*.py figures/*"
 PER_LESSON = "{0}.md checks/test_{0}.py stories/{0}.py figures/{0}[._]*"
 

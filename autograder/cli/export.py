@@ -19,28 +19,33 @@ Out = Annotated[
     Path, typer.Option(metavar="CSV", help="The sheet to upload. The feedback zip goes beside it.")
 ]
 Column = Annotated[str | None, typer.Option(help="The assignment's title or id in the gradebook.")]
+Zero = Annotated[
+    bool, typer.Option("--zero-missing", help="Give 0 to those who handed in nothing.")
+]
 
 
 @app.command()
-def canvas(results: Results, sheet: Sheet, out: Out, column: Column = None) -> None:
+def canvas(
+    results: Results, sheet: Sheet, out: Out, column: Column = None, zero_missing: Zero = False
+) -> None:
     """Fill in a Canvas gradebook, and zip the feedback for re-upload."""
     from autograder.integrations.canvas import AmbiguousColumn, export_canvas
 
     try:
-        exported = export_canvas(results, sheet, out, column)
+        exported = export_canvas(results, sheet, out, column, zero_missing)
     except AmbiguousColumn as error:
         if not sys.stdin.isatty():
             raise
-        exported = export_canvas(results, sheet, out, _ask(error.choices))
+        exported = export_canvas(results, sheet, out, _ask(error.choices), zero_missing)
     _report(exported)
 
 
 @app.command()
-def moodle(results: Results, sheet: Sheet, out: Out) -> None:
+def moodle(results: Results, sheet: Sheet, out: Out, zero_missing: Zero = False) -> None:
     """Fill in a Moodle grading worksheet, taking lateness from it, and zip the feedback."""
     from autograder.integrations.moodle import export_moodle
 
-    _report(export_moodle(results, sheet, out))
+    _report(export_moodle(results, sheet, out, zero_missing))
 
 
 def _ask(choices: list[str]) -> str:

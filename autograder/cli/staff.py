@@ -49,16 +49,24 @@ def release(
 
 def grade(
     lesson: LessonName,
-    path: Annotated[
-        Path, typer.Argument(help="An LMS download, a folder of submissions, or one submission.")
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="For the results; a rerun updates it.")],
+    path: Annotated[
+        Path | None,
+        typer.Argument(
+            help="An LMS download, a folder of submissions, or one submission. Leave it out to "
+            "update the results from the course and the sheets."
+        ),
+    ] = None,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, max=256, metavar="N", help="Submissions at a time; default all cores."),
     ] = None,
     adjustments: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="Your own marks, extensions and comments.")
+        list[Path] | None,
+        typer.Option(metavar="CSV", help="Your marks, extensions and comments. May be repeated."),
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="The class list, or the LMS's own sheet.")
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
@@ -79,8 +87,31 @@ def grade(
     from autograder.grading.pool import cores
 
     course = Course.open(folder)
-    options = run.Options(jobs or cores(), adjustments, not no_sandbox, scheduler, is_class)
-    finish(run.grade(course, course.lesson(lesson), path, out, options, progress), out)
+    options = run.Options(
+        jobs or cores(),
+        adjustments or [],
+        roster,
+        not no_sandbox,
+        scheduler,
+        is_class,
+        progress,
+        on_wait=lambda: say(f"Waiting for another run to finish with {out}.", err=True),
+    )
+    finish(run.grade(course, course.lesson(lesson), path, out, options), out)
+
+
+def gradebook(
+    results: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="The --out folder of each lesson.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="CSV", help="The sheet to write.")],
+) -> None:
+    """Put every lesson's marks and the total in one sheet."""
+    from autograder.reports.term import write_term
+
+    lines, pending = write_term(results, out)
+    say("\n".join(lines))
+    raise typer.Exit(int(pending > 0))
 
 
 def new(lesson: LessonName, folder: CourseFolder = HERE) -> None:
@@ -127,7 +158,7 @@ def verify(
 
 
 def add_commands(app: typer.Typer) -> None:
-    for command in (demo, init, release, grade):
+    for command in (demo, init, release, grade, gradebook):
         app.command(rich_help_panel="Instructors")(command)
     for platform in (platforms.gradescope, platforms.nbgrader):
         export.app.command()(platform)

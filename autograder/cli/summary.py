@@ -17,7 +17,7 @@ REFRESH_SECONDS = 0.1
 LISTED = 3
 
 
-def progress(results: Iterable[Result], total: int) -> Iterator[Result]:
+def progress(results: Iterable[list[Result]], total: int) -> Iterator[list[Result]]:
     try:
         yield from _with_bar(results, total)
     except KeyboardInterrupt:
@@ -25,7 +25,7 @@ def progress(results: Iterable[Result], total: int) -> Iterator[Result]:
         raise
 
 
-def _with_bar(results: Iterable[Result], total: int) -> Iterator[Result]:
+def _with_bar(results: Iterable[list[Result]], total: int) -> Iterator[list[Result]]:
     if total < 2 or not sys.stderr.isatty():
         yield from results
         return
@@ -44,22 +44,27 @@ def _with_bar(results: Iterable[Result], total: int) -> Iterator[Result]:
 
 def finish(graded: Graded, out: Path) -> None:
     results, summary = graded.results, Summary(graded.results)
-    kept = len(results) - graded.fresh
+    kept = len(summary.handed_in) - graded.fresh
     say(f"{results[0].lesson}: {graded.fresh} graded" + f", {kept} kept from before" * bool(kept))
     if summary.scores:
         say(f"Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max_score:g}")
-    if graded.adjustments:
-        say(f"Adjustments from {graded.adjustments}")
+    if absent := len(results) - len(summary.handed_in):
+        say(f"{absent} handed in nothing")
+    if copies := sum(len(group.members) for group in summary.ranked("copy")):
+        say(f"{copies} have the same code as a classmate or the reference")
+    for sheet in graded.policy.sheets:
+        say(f"{'Roster' if sheet is graded.policy.roster else 'Adjustments'} from {sheet.path}")
 
-    if summary.mistakes:
+    if mistakes := summary.ranked("mistake"):
         say("\nMost common mistakes")
-        for group in summary.mistakes[:LISTED]:
-            assert group.verdict
-            say(f"{len(group.members):>5}  {group.label}: {_one_line(group.verdict.diagnosis)}")
+        for group in mistakes[:LISTED]:
+            say(f"{len(group.members):>5}  {group.exercise}: {_one_line(group.label)}")
     concerns = [group for group in summary.concerns if group not in summary.faults]
-    if lines := [f"{_who(group)}: {group.label}" for group in concerns] + graded.unclaimed:
+    if lines := [f"{_who(group)}: {group.label}" for group in concerns] + graded.strays:
         say("\nFor a person to look at" + f" ({LISTED} of {len(lines)})" * (len(lines) > LISTED))
         say("\n".join(f"  {_one_line(line)}" for line in lines[:LISTED]))
+    for notice in graded.notices:
+        say(f"\n{notice}")
     say(f"\nGrades: {out / 'grades.csv'}\nReport: {out / 'report.html'}")
 
     if summary.faults:

@@ -47,6 +47,7 @@ def explain(evidence: Evidence, mark: Mark, setting: Setting) -> Verdict:
     assert evidence.defined
     if evidence.broken:
         verdict = plain_verdict(exercise, "error", describe(evidence.broken, "could not be loaded"))
+        verdict.error = evidence.broken.kind
         return lay_out(verdict, evidence.modules, evidence.defined.place)
 
     verdict = Verdict(score=mark.score, max_score=exercise.points, outcome=mark.outcome)
@@ -68,6 +69,7 @@ def explain(evidence: Evidence, mark: Mark, setting: Setting) -> Verdict:
         verdict.example = example(exercise, evidence.example, shown)
     if not found and not evidence.errors:
         verdict.answer = digest(*(evidence.answers[call].data for call in evidence.wrong))
+    verdict.error = shown.raised.kind if shown and shown.raised else None
     crashed_at = shown.raised.place if shown and shown.raised else None
     place = (found and found.place) or crashed_at or evidence.defined.place
     return lay_out(verdict, evidence.modules, place)

@@ -57,10 +57,12 @@ def constant_offset(evidence: Evidence) -> Diagnosis | None:
 
 def rounded(evidence: Evidence) -> Diagnosis | None:
     pairs = pairs_in(evidence)
-    for digits in range(FINE_DECIMALS.start) if pairs else ():
+    if not any(got.any() for _, got, _ in pairs):
+        return None  # any small value rounds to 0
+    for digits in range(FINE_DECIMALS.start):
         if all(close(got, wanted.round(digits)) for _, got, wanted in pairs):
             return Diagnosis("rounded", SLIPS["rounded"])
-    for cut in (np.trunc, np.floor) if pairs else ():
+    for cut in (np.trunc, np.floor):
         # A value within rounding error of a whole number may fall to either side of it.
         if all(((got == cut(w - 1e-9)) | (got == cut(w + 1e-9))).all() for _, got, w in pairs):
             text = "Your values have lost their decimals. Look for //, int() or an integer array."

@@ -28,4 +28,5 @@ class Verdict(Struct, kw_only=True):
     example: Example | None = None
     file: str | None = None  # the name of a Source
     line: int | None = None  # in that source's text: the failing line, or else the def
+    error: str | None = None  # the type of exception, if the student is shown it
     answer: str | None = None  # equal for students whose wrong answers are identical

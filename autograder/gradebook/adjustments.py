@@ -1,89 +1,129 @@
-"""The instructor's sheet of changed scores, extensions and comments."""
+"""Staff's sheets of marks, bonuses, extensions and comments, merged."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from dataclasses import dataclass, field
 from difflib import get_close_matches
-from pathlib import Path
+from typing import get_args
 
 from autograder.course.config import suggest
 from autograder.errors import Unusable
+from autograder.flags import Kind
+from autograder.gradebook.directory import Directory
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Adjustment
-from autograder.gradebook.sheet import Roster, Row, Sheet, figure, key, read_sheet
+from autograder.gradebook.sheet import Row, Sheet, figure, key, read_sheet
 
-COLUMNS = ("student", "exercise", "score", "extension_days", "comment")
+NUMBERS = ("score", "extension_days", "bonus", "attempt")
+COLUMNS = ("student", "mistake", "lesson", "exercise", *NUMBERS, "settled", "comment")
 LONGEST_EXTENSION = 366
+LARGEST_BONUS = 1000
+KINDS: tuple[str, ...] = get_args(Kind)
+_YES, _NO = ("yes", "y", "x", "true", "all", "bonus"), ("", "no", "n", "false")
 
 
-def read_adjustments(
-    path: Path, students: Collection[str], points: dict[str, float]
-) -> dict[str, Adjustment]:
-    sheet = read_sheet(path, lambda keys: "student" in keys, f"the columns {', '.join(COLUMNS)}")
-    columns = {name: sheet.column(name) for name in COLUMNS}
-    _refuse_misnamed(sheet, [name for name in COLUMNS if columns[name] is None])
-    roster = Roster(students)
-    exercises = {key(name): name for name in points} | {name: name for name in points}
-    earlier: dict[tuple[str, str], tuple[float, int]] = {}
+@dataclass
+class Adjustments:
+    by_student: dict[str, Adjustment] = field(default_factory=lambda: defaultdict(Adjustment))
+    # With the key "" in place of an exercise, a score is for whichever one has the mistake.
+    by_mistake: dict[str, Adjustment] = field(default_factory=lambda: defaultdict(Adjustment))
 
-    def value(row: Row, student: str, column: str, what: str, most: float) -> float | None:
-        if (number := sheet.number(row, columns[column])) is None:
-            return None
-        if not 0 <= number <= round(most, 6):
-            raise sheet.error(row, f"{what} must be from 0 to {most:g}, not {figure(number, 6)}.")
-        first, where = earlier.setdefault((student, what), (number, row.number))
-        if first != number:
-            raise sheet.error(row, f"row {where} sets {what} for {student} too. Keep one of them.")
-        return number
 
-    adjustments: dict[str, Adjustment] = {}
-    for row in sheet.rows:
-        student = _student(sheet, row, row[columns["student"]], roster, students)
-        typed = row[columns["exercise"]]
-        exercise = exercises.get(typed) or exercises.get(key(typed))
-        if typed and not exercise:
-            raise sheet.error(row, f"there is no exercise {typed!r}. {suggest(typed, points)}")
-        if (
-            row.cells[len(sheet.header) :]
-            and row[columns["score"]]
-            and row[columns["extension_days"]]
-        ):
-            raise sheet.error(row, "it has more cells than the header. Write 1.5, not 1,5.")
-
-        adjustment = adjustments.setdefault(student, Adjustment())
-        what = f"the score of {exercise}" if exercise else "the final score"
-        score = value(
-            row, student, "score", what, points[exercise] if exercise else sum(points.values())
+def read_adjustments(policy: Policy, directory: Directory) -> Adjustments:
+    merged, origins = Adjustments(), dict[tuple[str, str], tuple[float, str]]()
+    for kept in policy.adjustments:
+        sheet = read_sheet(
+            kept.path,
+            kept.data,
+            lambda keys: "student" in keys or "mistake" in keys,
+            "the columns student, exercise, score, extension_days and comment",
         )
-        if score is not None and exercise:
-            adjustment.scores[exercise] = score
-        elif score is not None:
-            adjustment.total = score
-        if days := value(row, student, "extension_days", "extension_days", LONGEST_EXTENSION):
-            adjustment.extension_days = days
-        if comment := row[columns["comment"]].replace("\r\n", "\n").replace("\r", "\n"):
+        columns = {name: sheet.column(name) for name in COLUMNS}
+        _refuse_misnamed(sheet, [name for name in COLUMNS if columns[name] is None])
+        for row in sheet.rows:
+            _Line(sheet, row, columns, policy, origins).add_to(merged, directory)
+    return merged
+
+
+@dataclass
+class _Line:
+    sheet: Sheet
+    row: Row
+    columns: dict[str, int | None]
+    policy: Policy
+    origins: dict[tuple[str, str], tuple[float, str]]  # each number so far, and where it was set
+
+    def __getitem__(self, column: str) -> str:
+        return self.row[self.columns[column]]
+
+    def error(self, problem: str) -> Unusable:
+        return self.sheet.error(self.row, problem)
+
+    def add_to(self, merged: Adjustments, directory: Directory) -> None:
+        if self._choice("lesson", self.policy.lessons) not in ("", self.policy.lesson):
+            return
+        if self.row.cells[len(self.sheet.header) :] and self["score"] and self["extension_days"]:
+            raise self.error("it has more cells than the header. Write 1.5, not 1,5.")
+        if mistake := self["mistake"]:
+            if any(self[name] for name in ("student", "extension_days", "attempt", "settled")):
+                raise self.error("beside a mistake, give only an exercise, marks and a comment.")
+            self._fill(merged.by_mistake[key(mistake)], f"the mistake {mistake}", is_mistake=True)
+            return
+        for student in directory.find(self["student"], self.error):
+            self._fill(adjustment := merged.by_student[student.id], student.id)
+            if days := self._number("extension_days", student.id, LONGEST_EXTENSION):
+                adjustment.extension_days = days
+            if self["attempt"]:
+                count = len(student.attempts)
+                if (number := self._number("attempt", student.id, count)) not in range(
+                    1, count + 1
+                ):
+                    raise self.error(f"the attempts of {student.id} are numbered from 1.")
+                adjustment.attempt = int(number or 0)
+            if key(self["settled"]) not in _NO:
+                is_all = key(self["settled"]) in _YES
+                adjustment.settled += KINDS if is_all else [self._choice("settled", list(KINDS))]
+
+    def _fill(self, adjustment: Adjustment, whose: str, is_mistake: bool = False) -> None:
+        points, exercise = self.policy.points, self._choice("exercise", list(self.policy.points))
+        most = points[exercise] if exercise else (max if is_mistake else sum)(points.values())
+        if key(self["bonus"]) in _YES:
+            most += LARGEST_BONUS
+        elif key(self["bonus"]) not in _NO:
+            what = f"the bonus of {exercise}" if exercise else "the bonus"
+            adjustment.bonuses[exercise] = self._number("bonus", whose, LARGEST_BONUS, what) or 0
+        what = f"the score of {exercise}" if exercise else f"the {'final ' * (not is_mistake)}score"
+        if (score := self._number("score", whose, most, what)) is not None:
+            if exercise or is_mistake:
+                adjustment.scores[exercise] = score
+            else:
+                adjustment.total = score
+        if comment := re.sub("\r\n?", "\n", self["comment"]):
             comment = f"{exercise}: {comment}" if exercise else comment
-            if comment not in adjustment.comments:
-                adjustment.comments.append(comment)
-    return adjustments
+            adjustment.comments += [comment] * (comment not in adjustment.comments)
 
+    def _choice(self, column: str, known: list[str]) -> str:
+        typed = self[column]
+        found = [typed] if typed in known else [name for name in known if key(name) == key(typed)]
+        if typed and not found:
+            noun = "kind of flag" if column == "settled" else column
+            raise self.error(f"there is no {noun} {typed!r}. {suggest(typed, known)}")
+        return found[0] if typed else ""
 
-def _student(sheet: Sheet, row: Row, typed: str, roster: Roster, students: Collection[str]) -> str:
-    match roster.matches(typed):
-        case [student]:
-            return student
-        case [] if not typed:
-            raise sheet.error(row, "the student is blank. Fill it in or delete the row.")
-        case []:
-            # An id with other digits is another person, however near it is.
-            digits = re.findall(r"\d", typed)
-            alike = [student for student in students if re.findall(r"\d", student) == digits]
-            hint = "".join(f"Did you mean {s}? " for s in get_close_matches(typed, alike, n=1))
-            raise sheet.error(
-                row,
-                f"no student {typed!r} handed in. {hint}If the id is right, delete the row: enter "
-                "that mark in the LMS, or add the row again once the work arrives.",
+    def _number(self, column: str, whose: str, most: float, what: str = "") -> float | None:
+        if (number := self.sheet.number(self.row, self.columns[column])) is None:
+            return None
+        what = what or column
+        if not 0 <= number <= round(most, 6):
+            hint = " For more, put yes in a column called bonus." * (
+                column == "score" and number > 0
             )
-        case several:
-            raise sheet.error(row, f"{typed!r} could be {' or '.join(several)}. Write it exactly.")
+            raise self.error(f"{what} must be from 0 to {most:g}, not {figure(number, 6)}.{hint}")
+        here = f"{self.sheet.path}, row {self.row.number}"
+        first, where = self.origins.setdefault((whose, what), (number, here))
+        if first != number:
+            raise self.error(f"{where} sets {what} for {whose} too. Keep one of them.")
+        return number
 
 
 def _refuse_misnamed(sheet: Sheet, absent: list[str]) -> None:
@@ -92,7 +132,7 @@ def _refuse_misnamed(sheet: Sheet, absent: list[str]) -> None:
     for index, heading in enumerate(sheet.header):
         if key(heading) in map(key, COLUMNS):
             continue
-        meant = get_close_matches(heading.lower(), absent, n=1)
+        meant = get_close_matches(heading.lower(), absent, n=1, cutoff=0.7)
         if not meant and any(re.fullmatch(r"\d\d?([.,]\d+)?", row[index]) for row in sheet.rows):
             meant = numeric
         if meant:

@@ -1,66 +1,65 @@
-"""From the judge's marks to the final score: adjustments first, then the late policy."""
+"""From the judge's marks to the final score: adjustments, then the late policy, then bonuses."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import count
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from autograder.course.config import Config
+from autograder.course.zones import in_zone
+from autograder.flags import Flag
 from autograder.gradebook.record import Adjustment, Deadline, Result
 
 DAY = timedelta(days=1)
-LATE_WITHOUT_TIME = (
-    "Marked late with no time given, so counted as one day late. "
-    "To change that, set an extension or the final score in the adjustments sheet."
-)
+LATE_WITHOUT_TIME = Flag("late", "Marked late with no time given, so counted as one day late.")
+ZERO = Flag("zero", "The work was begun, and earned nothing.")
+_SETTLED_BY_ANY_MARK = ("unreadable", "zero")
+_NOT_SETTLED_BY_A_MARK = ("identity",)
 
 
-def settle(result: Result, config: Config, adjustment: Adjustment | None) -> Result:
-    """The result under this course and adjustment, whatever it was settled under before."""
-    lesson = config.lessons[result.lesson]
-    deadline = None
-    if lesson.due:
-        due = in_zone(lesson.due, config.timezone).astimezone(UTC)
-        deadline = Deadline(due, config.timezone, config.late)
-    return resettle(replace(result, title=lesson.title, deadline=deadline, adjustment=adjustment))
-
-
-def resettle(result: Result) -> Result:
-    """Work the score out again from what the record holds."""
+def settle(result: Result) -> Result:
+    """`result` has the judge's own scores, and every flag that was raised."""
     adjustment = result.adjustment or Adjustment()
-    judged = {name: verdict.score for name, verdict in result.exercises.items()} | result.judged
-    scores = judged | adjustment.scores
-    marks = [scores[name] for name in result.exercises]
+    judged = {name: verdict.score for name, verdict in result.exercises.items()}
+    scores = {name: adjustment.scores.get(name, score) for name, score in judged.items()}
     days = _days_late(result)
 
     score, penalty = adjustment.total, 0.0
-    if score is None and marks and None not in marks:
-        earned = sum(mark or 0.0 for mark in marks)
+    is_marked = result.handed_in or adjustment.gives_marks
+    if score is None and is_marked and scores and None not in scores.values():
+        score = sum(mark or 0.0 for mark in scores.values())
         if result.deadline:
             policy = result.deadline.policy
-            penalty = round(
-                earned * min(days * policy.percent_per_day, policy.max_percent) / 100, 6
-            )
-        score = abs(round(earned - penalty, 6))  # never -0.0
+            penalty = round(score * min(days * policy.percent_per_day, policy.max_percent) / 100, 6)
+    if score is not None:
+        score = abs(round(score - penalty + sum(adjustment.bonuses.values()), 6))  # never -0.0
 
-    flags = [flag for flag in result.flags if flag != LATE_WITHOUT_TIME]
-    if penalty and not result.submitted_at:
-        flags.append(LATE_WITHOUT_TIME)
+    flags = [*result.concerns, *[LATE_WITHOUT_TIME] * bool(penalty and not result.submitted_at)]
+    outcomes = {verdict.outcome for verdict in result.exercises.values()}
+    is_begun = outcomes - {"missing"} != {"not_started"} and result.handed_in and not result.problem
+    flags += [ZERO] * (is_begun and result.max_score > 0 and set(judged.values()) == {0})
+    flags = [flag for flag in dict.fromkeys(flags) if not _is_settled(flag, adjustment, score)]
     return replace(
         result,
         exercises={name: replace(v, score=scores[name]) for name, v in result.exercises.items()},
-        judged={name: judged[name] for name in result.exercises if name in adjustment.scores},
+        judged={name: judged[name] for name in judged if name in adjustment.scores},
         score=score,
         days_late=days,
         penalty=penalty,
-        flags=flags,
+        concerns=flags,
+        flags=list(dict.fromkeys(flag.text for flag in flags)),
     )
 
 
-def in_zone(moment: datetime, timezone: str) -> datetime:
-    zone = ZoneInfo(timezone)
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+def _is_settled(flag: Flag, adjustment: Adjustment, score: float | None) -> bool:
+    if score is None and flag.kind in ("fault", "damaged"):
+        return False
+    return (
+        flag.kind in adjustment.settled
+        or flag.exercise in adjustment.scores
+        or (adjustment.total is not None and flag.kind not in _NOT_SETTLED_BY_A_MARK)
+        or (adjustment.gives_marks and flag.kind in _SETTLED_BY_ANY_MARK)
+        or (adjustment.attempt is not None and flag.kind == "attempt")
+    )
 
 
 def extended_due(deadline: Deadline, adjustment: Adjustment | None) -> datetime:

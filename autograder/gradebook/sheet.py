@@ -7,11 +7,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from autograder.errors import Unusable
 from autograder.text import text_and_encoding
 
+Owner = TypeVar("Owner")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(
@@ -49,9 +52,13 @@ class Sheet:
     encoding: str
     bom: str
 
+    @cached_property
+    def keys(self) -> list[str]:
+        return [key(heading) for heading in self.header]
+
     def column(self, *names: str) -> int | None:
         wanted = {key(name) for name in names}
-        found = [index for index, heading in enumerate(self.header) if key(heading) in wanted]
+        found = [index for index, heading in enumerate(self.keys) if heading in wanted]
         if found[1:]:
             raise Unusable(f"{self.path} has two {names[0]!r} columns. Delete one of them.")
         return found[0] if found else None
@@ -75,17 +82,18 @@ class Sheet:
         row.cells += [""] * (len(self.header) - len(row.cells))
         row.cells[column] = figure(number).replace(".", self.decimal)
 
-    def to_bytes(self) -> bytes:
-        """Titles and empty rows are left out, since an LMS would refuse them."""
+    def to_bytes(self, columns: list[int], rows: list[Row]) -> bytes:
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self.delimiter, lineterminator=self.newline)
-        writer.writerows([self.header, *(row.cells for row in self.rows)])
+        for cells in [self.header, *(row.cells for row in rows)]:
+            writer.writerow([cells[column] for column in columns])
         return (self.bom + text.getvalue()).encode(self.encoding)
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Sheet:
+def read_sheet(
+    path: Path, data: bytes, is_header: Callable[[list[str]], bool], wanted: str
+) -> Sheet:
     """`is_header` is asked about each row's keys; `wanted` tells the user what it looks for."""
-    data = path.read_bytes()
     if data.startswith(_WORKBOOKS):
         raise Unusable(f"{path} is not a CSV file. Save the sheet as CSV UTF-8.")
     text, encoding = text_and_encoding(data)
@@ -131,20 +139,23 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
     return sheet
 
 
-class Roster:
-    """Finds a student by an id that a spreadsheet may have recased or taken for a number."""
+class IdIndex(Generic[Owner]):
+    """Finds the owner of an id that a spreadsheet may have recased or taken for a number."""
 
-    def __init__(self, students: Iterable[str]) -> None:
-        self._alike: dict[str, list[str]] = {}
-        for student in students:
-            self._alike.setdefault(self._loose(student), []).append(student)
+    def __init__(self, owners: Iterable[tuple[str, Owner]]) -> None:
+        self._alike: dict[str, list[tuple[str, Owner]]] = {}
+        for own, owner in owners:
+            self.add(own, owner)
 
-    def matches(self, cell: str) -> list[str]:
-        alike = self._alike.get(self._loose(cell), []) if cell else []
-        return [cell] if cell in alike else alike
+    def add(self, own: str, owner: Owner) -> None:
+        self._alike.setdefault(self.loose(own), []).append((own, owner))
+
+    def matches(self, typed: str) -> list[Owner]:
+        alike = self._alike.get(self.loose(typed), []) if typed else []
+        return [owner for own, owner in alike if own == typed] or [owner for _, owner in alike]
 
     @staticmethod
-    def _loose(text: str) -> str:
+    def loose(text: str) -> str:
         text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
         number = re.fullmatch(r"""(?:'|=")?0*(\d+)(?:[.,]00?)?"?""", text)
         return number[1] if number else text

@@ -3,44 +3,53 @@
 import os
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import quote, unquote
+from typing import TypeVar
+from urllib.parse import unquote
 
 import msgspec
 from msgspec import Struct
 
 from autograder.errors import Unusable
-from autograder.gradebook.record import FORMAT, Result
-from autograder.reports import views
-from autograder.reports.grades import grades_sheet
-from autograder.text import printable
+from autograder.gradebook.attempts import Attempt, Identity, Marks
+from autograder.gradebook.policy import Policy
+from autograder.gradebook.record import Result
+from autograder.intake.submission import Submission
 
+FORMAT = 2
 MARKER = ".autograder.json"
+LOCK = ".autograder.lock"
 STAGING = ".autograder-staging"  # exists from a run's first write until its class is saved
 DRAFTS = ".autograder-*.part"
-OURS = ("grades.csv", "report.html", "students")
+OURS = ("grades.csv", "report.html", "students", "attempts")
+Record = TypeVar("Record")
 
 
-class Marker(Struct):
+class Marker(Struct, kw_only=True):
     """Says that the folder is ours, and holds what belongs to no single student."""
 
+    format: int = 1
     lesson: str
+    policy: Policy | None = None
+    # Format 1 has these in place of the policy.
     adjustments: str | None = None
-    adjusted_at: float = 0  # that sheet's time of change when a run last read it
-    students: list[str] = []  # the class, as last saved
-    unclaimed: list[str] = []
-    exports: list[str] = []  # digests of the files exported, which a later export may replace
+    students: list[str] = []
 
 
-class _Format(Struct):
-    format: int
+class _Head(Struct):
+    attempt: Attempt
+
+
+class _Whole(_Head):
+    submission: Submission
 
 
 class Store:
     def __init__(self, out: Path, lesson: str) -> None:
-        self.out = out
-        self.lesson = lesson
+        self.out, self.lesson = out, lesson
+        self.unsaved: dict[Path, bytes] = {}  # read as if they were on disk, until `flush`
 
     @classmethod
     def finished(cls, out: Path) -> "Store":
@@ -48,11 +57,39 @@ class Store:
         marker = _read_marker(out)
         if not marker:
             raise Unusable(f"{out} holds no results. Name the --out folder of `autograder grade`.")
-        if (out / STAGING).exists() or not marker.students:
-            raise Unusable(f"Grading into {out} did not finish. Run `autograder grade` again.")
+        if (out / STAGING).exists() or not (marker.policy or marker.students):
+            raise Unusable(
+                f"Grading into {out} did not finish. Wait for it, or run `autograder grade` again."
+            )
         return cls(out, marker.lesson)
 
-    def claim(self) -> None:
+    @contextmanager
+    def held(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """One run at a time writes to a folder. A second waits."""
+        from filelock import FileLock, Timeout
+
+        self._refuse_anothers()
+        self.out.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not any(self.out.iterdir()):
+            self.out.chmod(0o700)
+        lock = FileLock(self.out / LOCK)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+        try:
+            self._refuse_anothers()
+            if not _read_marker(self.out):
+                marker = Marker(format=FORMAT, lesson=self.lesson)
+                write_whole(self.out / MARKER, msgspec.json.encode(marker))
+            yield
+        finally:
+            for draft in [*self.out.glob(DRAFTS), *(self.out / STAGING).glob(DRAFTS)]:
+                draft.unlink()
+            lock.release()
+
+    def _refuse_anothers(self) -> None:
         if self.out.exists() and not self.out.is_dir():
             raise Unusable(f"{self.out} is a file. Give --out a folder.")
         marker = _read_marker(self.out)
@@ -60,97 +97,87 @@ class Store:
             raise Unusable(
                 f"{self.out} holds the results of {marker.lesson}. Choose another --out."
             )
-        if marker:
-            for leftover in [*self.out.glob(DRAFTS), *(self.out / STAGING).glob(DRAFTS)]:
-                leftover.unlink()
-            return
-        if theirs := [name for name in OURS if os.path.lexists(self.out / name)]:
+        theirs = [name for name in OURS if os.path.lexists(self.out / name)]
+        if theirs and not marker and not (self.out / LOCK).exists():
             raise Unusable(
                 f"{self.out / theirs[0]} was not written by the autograder, and grading would "
                 "overwrite it. Choose another --out."
             )
-        self.out.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not any(self.out.iterdir()):
-            self.out.chmod(0o700)
-        self.remember(Marker(self.lesson))
 
     @property
     def marker(self) -> Marker:
-        return _read_marker(self.out) or Marker(self.lesson)
+        return _read_marker(self.out) or Marker(format=FORMAT, lesson=self.lesson)
 
-    def remember(self, marker: Marker) -> None:
-        write_whole(self.out / MARKER, msgspec.json.encode(marker))
+    def begin(self, policy: Policy) -> None:
+        self.flush()  # first, as a marker of format 2 says that nothing is left to migrate
+        marker = Marker(format=FORMAT, lesson=self.lesson, policy=policy)
+        self.write(self.out / MARKER, msgspec.json.encode(marker))
 
-    @property
-    def adjustments(self) -> Path | None:
-        path = self.marker.adjustments
-        return Path(unquote(path, errors="surrogateescape")) if path else None
-
-    @adjustments.setter
-    def adjustments(self, path: Path | None) -> None:
-        if path and path.resolve() == (self.out / "grades.csv").resolve():
-            raise Unusable(f"Grading rewrites {path}. Keep adjustments in a sheet of their own.")
-        marker = self.marker
-        marker.adjustments = quote(os.fsencode(path.resolve())) if path else None
-        marker.adjusted_at = path.stat().st_mtime if path and path.exists() else 0
-        self.remember(marker)
-
-    def adjustments_changed(self) -> bool:
-        """Whether the sheet was saved after a run last read it."""
-        path = self.adjustments
-        return bool(path and path.exists() and path.stat().st_mtime > self.marker.adjusted_at)
-
-    def students(self) -> list[str]:
-        records = (self.out / "students").glob("*/result.json")
-        return sorted(unquote(record.parent.name) for record in records)
-
-    def folder(self, student: str) -> Path:
-        return self.out / "students" / _folder_name(student)
-
-    def load(self, student: str) -> Result | None:
-        path = self.folder(student) / "result.json"
-        with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
-            data = path.read_bytes()
-            if msgspec.json.decode(data, type=_Format).format > FORMAT:
-                raise Unusable(f"{path} is from a newer autograder. Upgrade, or use a new folder.")
-            result = msgspec.json.decode(data, type=Result)
-            if (result.student, result.lesson) == (student, self.lesson):
-                return result
-        return None
-
-    def load_class(self) -> dict[str, Result]:
-        results = {}
-        for student in self.marker.students:
-            if not (result := self.load(student)):
-                raise Unusable(f"{self.folder(student)} is damaged. Run `autograder grade` again.")
-            results[student] = result
-        return results
-
-    def has_views(self, student: str) -> bool:
-        return (self.folder(student) / "feedback.html").is_file()
-
-    def save(self, result: Result) -> None:
-        folder = self.folder(result.student)
-        page = views.feedback_page(result)
-        folder.mkdir(parents=True, exist_ok=True)
-        # The record goes last, so that a run that finds it up to date can trust the page.
-        self._write(folder / "feedback.html", page)
-        self._write(folder / "result.json", msgspec.json.format(msgspec.json.encode(result)))
-
-    def save_class(self, results: list[Result], unclaimed: list[str]) -> None:
-        results = sorted(results, key=lambda result: result.student)
-        self._write(self.out / "grades.csv", grades_sheet(results))
-        report = views.report_page(self.lesson, results, unclaimed, _link)
-        self._write(self.out / "report.html", report)
-        marker = self.marker
-        marker.students = [result.student for result in results]
-        marker.unclaimed = [printable(line) for line in unclaimed]
-        self.remember(marker)
+    def end(self) -> None:
         shutil.rmtree(self.out / STAGING)
 
-    def _write(self, path: Path, data: bytes) -> None:
+    def attempt_file(self, attempt: Attempt) -> Path:
+        return self.out / "attempts" / folder_name(attempt.owner) / f"{attempt.arrival}.json"
+
+    def attempts(self) -> list[Attempt]:
+        """In order of arrival, damaged ones too."""
+        found = []
+        for path in {*self.out.glob("attempts/*/*.json"), *self.unsaved}:
+            if path.stem.isdecimal():
+                if head := self._read(path, _Head):
+                    found.append(head.attempt)
+                else:
+                    who = Identity((unquote(path.parent.name),))
+                    found.append(Attempt(who=who, arrival=int(path.stem), is_damaged=True))
+        return sorted(found, key=lambda attempt: (attempt.arrival, attempt.owner))
+
+    def submission(self, attempt: Attempt) -> Submission | None:
+        whole = self._read(self.attempt_file(attempt), _Whole)
+        return whole.submission if whole else None
+
+    def marks(self, attempt: Attempt) -> Marks | None:
+        return self._read(self.attempt_file(attempt).with_suffix(".marks.json"), Marks)
+
+    def add(self, attempt: Attempt, submission: Submission) -> None:
+        self.unsaved[self.attempt_file(attempt)] = msgspec.json.encode(_Whole(attempt, submission))
+
+    def add_marks(self, attempt: Attempt, marks: Marks) -> None:
+        path = self.attempt_file(attempt).with_suffix(".marks.json")
+        self.unsaved[path] = msgspec.json.encode(marks)
+
+    def flush(self) -> None:
+        for path in list(self.unsaved):
+            self.write(path, self.unsaved.pop(path))
+
+    def folder(self, student: str) -> Path:
+        return self.out / "students" / folder_name(student)
+
+    def shown_results(self) -> dict[str, Result | None]:
+        """Each result.json that is there, without its code; None if it is damaged."""
+        found = {}
+        for path in self.out.glob("students/*/result.json"):
+            student = unquote(path.parent.name)
+            if result := self.shown_result(student):
+                result.sources = []
+            found[student] = result
+        return found
+
+    def shown_result(self, student: str) -> Result | None:
+        result = self._read(self.folder(student) / "result.json", Result)
+        return (
+            result if result and (result.student, result.lesson) == (student, self.lesson) else None
+        )
+
+    def write(self, path: Path, data: bytes) -> None:
         (self.out / STAGING).mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, data, self.out / STAGING)
+
+    def _read(self, path: Path, kind: type[Record]) -> Record | None:
+        with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
+            data = self.unsaved[path] if path in self.unsaved else path.read_bytes()
+            return msgspec.json.decode(data, type=kind)
+        return None
 
 
 def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
@@ -165,19 +192,22 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
         raise
 
 
-def _folder_name(student: str) -> str:
+def folder_name(student: str) -> str:
     """The id itself, unless it would name some other place."""
     return re.sub(r"[/\\%\0]|^\.(?=\.?$)", lambda match: f"%{ord(match[0]):02X}", student)
 
 
-def _link(student: str) -> str:
-    return f"students/{quote(_folder_name(student))}/feedback.html"
-
-
 def _read_marker(out: Path) -> Marker | None:
     try:
-        return msgspec.json.decode((out / MARKER).read_bytes(), type=Marker)
+        marker = msgspec.json.decode((out / MARKER).read_bytes(), type=Marker)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, msgspec.DecodeError):
-        raise Unusable(f"{out / MARKER} is damaged. Grade into a new folder.") from None
+        (out / LOCK).touch()  # so that the folder is still known as ours
+        raise Unusable(
+            f"{out / MARKER} is damaged. Delete it, and grade again with your --roster and "
+            "--adjustments, which it remembered. The attempts are safe."
+        ) from None
+    if marker.format > FORMAT:
+        raise Unusable(f"{out} is from a newer autograder. Upgrade, or use a new folder.")
+    return marker

@@ -1,8 +1,9 @@
 """Grades a class into a results folder, doing only what is missing or out of date."""
 
-from collections.abc import Callable, Generator, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,68 +11,63 @@ from msgspec.structs import replace
 
 from autograder.course.layout import Course
 from autograder.errors import Unusable
-from autograder.gradebook.adjustments import read_adjustments
-from autograder.gradebook.record import Adjustment, Received, Result
-from autograder.gradebook.settle import settle
+from autograder.gradebook.attempts import Attempt, Marks
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.policy import KeptSheet, Policy
+from autograder.gradebook.record import Result
+from autograder.gradebook.recovery import recover
 from autograder.gradebook.store import Store
-from autograder.grading.digests import OF_FILES, course_digest, entry_digest
+from autograder.gradebook.students import Student
+from autograder.grading import notices
+from autograder.grading.arrivals import Arrivals
+from autograder.grading.digests import course_digest
 from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
 from autograder.intake.entries import Entry, find_entries
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.whose import Whose
+from autograder.reports import publish
 from autograder.reports.views import template
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Marked
 
-Progress = Callable[[Iterable[Result], int], Iterable[Result]]
-KEPT_LATER = (
-    "The submission that was graded separately stands, not the one in the class's download. "
-    "To go back, delete this student's folder among the results and grade again."
-)
+Progress = Callable[[Iterable[list[Result]], int], Iterable[list[Result]]]
 
 
 @dataclass
 class Options:
     jobs: int
-    adjustments: Path | None = None
+    adjustments: list[Path] = field(default_factory=list)
+    roster: Path | None = None
     confined: bool = True
     scheduler: str | None = None
     is_class: bool | None = None
+    progress: Progress = lambda results, total: results
+    on_wait: Callable[[], None] = lambda: None
 
 
 class Graded(NamedTuple):
-    results: list[Result]  # the whole folder's, without their sources
+    results: list[Result]  # the whole folder's, without their code
     fresh: int
-    unclaimed: list[str]
-    adjustments: Path | None
+    strays: list[str]  # what the download holds that is nobody's
+    notices: list[str]  # for staff, about no single student
+    policy: Policy
 
 
-def grade(
-    course: Course,
-    lesson: str,
-    path: Path,
-    out: Path,
-    options: Options,
-    progress: Progress = lambda results, total: results,
-) -> Graded:
-    if out.resolve() == path.resolve() and path.is_dir():
+def grade(course: Course, lesson: str, path: Path | None, out: Path, options: Options) -> Graded:
+    if path and out.resolve() == path.resolve() and path.is_dir():
         raise Unusable(f"{out} holds the submissions. Give --out a folder of its own.")
+    store = Store(out, lesson)
+    if not path and not out.is_dir():
+        raise Unusable(f"{out} holds no results yet, so name the submissions to grade.")
     confined_here = options.confined and not options.scheduler
-    with closing(LessonMarker(course, lesson, [path, out], confined_here)) as marker:
+    with closing(LessonMarker(course, lesson, [path or out, out], confined_here)) as marker:
         whose = Whose(course.syllabus(lesson), course.config.limits, options.is_class)
-        entries, unclaimed = find_entries(path, whose, out)
+        entries, strays = find_entries(path, whose, out) if path else ([], [])
         _refuse_another_lessons(course, lesson, entries)
-        store = Store(out, lesson)
-        store.claim()
-        try:
-            results, fresh = Run(marker, store, options).grade(entries, progress)
-            store.save_class(results, unclaimed)
-        except BaseException:
-            store.claim()  # clears any draft
-            raise
-    return Graded(results, fresh, unclaimed, store.adjustments)
+        with store.held(options.on_wait):
+            return Run(marker, store, options).grade(entries, path or out, strays)
 
 
 def _refuse_another_lessons(course: Course, lesson: str, entries: list[Entry]) -> None:
@@ -87,153 +83,132 @@ def _refuse_another_lessons(course: Course, lesson: str, entries: list[Entry]) -
 
 
 class Job(NamedTuple):
-    """A student's work: the entry in this run, or else what the results folder holds."""
-
-    student: str
-    entry: Entry | None
-    digest: str
-    passed_over: bool = False  # this run has an entry, but a later submission replaced it
-
-
-def _migrate_digests(result: Result, digest: str) -> None:
-    """The first release's cannot be worked out again, so its entry is known by the same names."""
-    if not result.received.replaces:
-        if not result.submission_digest.startswith(OF_FILES):
-            result.submission_digest = digest
-    elif not result.received.replaces.startswith(OF_FILES):
-        result.received.replaces, result.course_digest = digest, ""
+    attempt: Attempt
+    students: list[Student]  # for whom it counts
 
 
 class Run:
     def __init__(self, marker: LessonMarker, store: Store, options: Options) -> None:
         self.marker, self.store, self.options = marker, store, options
-        self.course, self.lesson = marker.course, marker.lesson
-        self.syllabus = self.course.syllabus(self.lesson)
-        self.digest = course_digest(self.course, self.lesson, options.confined)
-        self.adjustments: dict[str, Adjustment] = {}
-        loaded = (store.load(student) for student in store.students())
-        self.stored = {r.student: replace(r, sources=[]) for r in loaded if r}
-        self.is_separate = False  # whether this run is one submission joining a class
+        self.course, self.syllabus = marker.course, marker.course.syllabus(marker.lesson)
+        self.digest = course_digest(self.course, marker.lesson, options.confined)
+        self.shown = store.shown_results()
+        self.policy, attempts = recover(store, self.shown)
+        self.arrivals = Arrivals(store, attempts)
 
-    def grade(self, entries: list[Entry], progress: Progress) -> tuple[list[Result], int]:
-        handed_in = {entry.student: entry for entry in entries}
-        students = sorted({*self.stored, *handed_in})
-        self.is_separate = len(entries) == 1 < len(students)
-        sorted_out = [self._triage(student, handed_in.get(student)) for student in students]
-        stale = [job for job, is_current in sorted_out if not is_current]
-        if stale:
-            exercises = self.marker.examiner.exercises
-            points = {exercise.name: exercise.points for exercise in exercises}
-            template("feedback")  # compiled once, while the warm parent is still loading
-            self.marker.prove_confinement()
-        else:
-            verdicts = self.stored[students[0]].exercises
-            points = {name: verdict.max_score for name, verdict in verdicts.items()}
-        self._read_adjustments(students, points)
-
-        results = [self._refresh(job) for job, is_current in sorted_out if is_current]
-        with closing(self._grade_all(stale)) as fresh:
-            results += progress(fresh, len(stale))
-        return results, len(stale)
-
-    def _triage(self, student: str, entry: Entry | None) -> tuple[Job, bool]:
-        """What to grade, and whether the stored result is already that of it."""
-        result, limits = self.stored.get(student), self.course.config.limits
-        digest = entry_digest(entry, limits) if entry else self.stored[student].submission_digest
-        job = Job(student, entry, digest)
-        if not result:
-            return job, False
-        if entry and entry.origin and entry.origin == result.origin:
-            _migrate_digests(result, digest)
-        if digest == result.received.replaces and not self.is_separate:
-            job = Job(student, None, result.submission_digest, passed_over=True)
-        is_sound = all(verdict.outcome != "grader_fault" for verdict in result.exercises.values())
-        same = (result.course_digest, result.submission_digest) == (self.digest, job.digest)
-        return job, is_sound and same
-
-    def _read(self, job: Job) -> Submission:
-        if job.entry:
-            found = read_submission(job.entry, self.syllabus, self.course.config.limits)
-            return replace(found, flags=job.entry.flags + found.flags)
-        stored = self.store.load(job.student) or self.stored[job.student]
-        kept = stored.received
-        versions = [dict(zip(kept.modules, stored.sources, strict=True)), *kept.other_versions]
-        return Submission(versions, kept.notes, kept.flags, stored.problem, kept.self_check)
-
-    def _read_adjustments(self, students: list[str], points: dict[str, float]) -> None:
-        sheet = self.options.adjustments or self.store.adjustments
-        if sheet and not (self.options.adjustments or sheet.exists()):
+    def grade(self, entries: list[Entry], download: Path, strays: list[str]) -> Graded:
+        for entry in entries:
+            self.arrivals.add(entry, download, self.course.config.limits, self._read)
+        said = list(self._update_policy())
+        self.book = Gradebook(self.store, self.policy, self.arrivals.attempts)
+        if not self.book.students:
             raise Unusable(
-                f"These results were adjusted by {sheet}, which is gone. Name the sheet with "
-                "--adjustments; one with only its header row removes all adjustments."
+                f"{self.store.out} holds no results yet, so name the submissions to grade."
             )
-        # Graders that cannot even be collected leave no points to check a sheet against.
-        if sheet and any(points.values()):
-            self.adjustments = read_adjustments(sheet, students, points)
-        self.store.adjustments = sheet
+        current, stale = self._triage()
+        if stale:
+            _ = self.marker.examiner, template("feedback")  # while the warm parent is still loading
+            self.marker.prove_confinement()
 
-    def _settle(self, result: Result, job: Job) -> Result:
-        """Adds what the LMS said, the deadline and the adjustments, none of which needs a judge."""
-        flags = [flag for flag in result.flags if flag != KEPT_LATER]
-        result = replace(result, flags=flags + [KEPT_LATER] * job.passed_over)
-        earlier, entry = self.stored.get(job.student), job.entry
-        if earlier and self.is_separate and entry and not (entry.name or entry.submitted_at):
-            entry = None  # a bare file says less about its student than the download did
-        if earlier and (not entry or earlier.submission_digest == result.submission_digest):
-            result.name, result.origin = earlier.name, earlier.origin
-            result.marked_late, result.submitted_at = earlier.marked_late, earlier.submitted_at
-        if entry:
-            result.name, result.origin = entry.name, entry.origin
-            result.marked_late = entry.marked_late
-            # A time that is already stored may have come from Moodle's sheet.
-            result.submitted_at = entry.submitted_at or result.submitted_at
-        return settle(result, self.course.config, self.adjustments.get(job.student))
+        self.store.begin(self.policy)
+        self._keep_uncounted({self.store.attempt_file(job.attempt) for job in stale})
+        results = list(map(self._refresh, current))
+        with closing(self._grade_all(stale)) as fresh:
+            results += (r for each in self.options.progress(fresh, len(stale)) for r in each)
+        results.sort(key=lambda result: result.student)
+        said += notices.after_grading(self.book, results, self.arrivals.entries)
+        publish.save_class(self.store, results, said + strays)
+        return Graded(results, len(results) - len(current), strays, said, self.policy)
 
-    def _refresh(self, job: Job) -> Result:
-        stored = self.stored[job.student]
-        result = self._settle(stored, job)
-        if result != stored or not self.store.has_views(job.student):
-            whole = self.store.load(job.student) or result
-            self.store.save(replace(result, sources=whole.sources))
+    def _update_policy(self) -> Iterator[str]:
+        policy, options, before = self.policy, self.options, self.policy.adjustments
+        for path in filter(None, [options.roster, *options.adjustments]):
+            if path.resolve() == (self.store.out / "grades.csv").resolve():
+                raise Unusable(f"Grading rewrites {path}. Keep your sheet in a file of its own.")
+        policy.follow(self.course.config)
+        policy.read_sheets_again()
+        policy.roster = KeptSheet.of(options.roster) if options.roster else policy.roster
+        policy.adjustments = list(map(KeptSheet.of, options.adjustments)) or policy.adjustments
+        if policy.course_digest != self.digest:
+            policy.course_digest = self.digest
+            policy.points = {each.name: each.points for each in self.marker.examiner.exercises}
+        return notices.on_sheets(before, policy)
+
+    def _triage(self) -> tuple[list[Result], list[Job]]:
+        """The results that stored marks settle, and the attempts that need marking."""
+        current, stale = [], defaultdict[Path, list[Student]](list)
+        attempts = {}
+        for student in self.book.students.values():
+            attempt, marks = self.book.counting(student), None
+            if attempt and not attempt.is_damaged:
+                file = self.store.attempt_file(attempt)
+                marks = None if file in self.arrivals.new else self.store.marks(attempt)
+                if not marks or marks.course_digest != self.digest or marks.has_fault:
+                    attempts[file] = attempt
+                    stale[file].append(student)
+                    self.book.result(student, None)  # so that a bad sheet stops the run early
+                    continue
+            current.append(self.book.result(student, marks))
+        return current, [Job(attempts[file], students) for file, students in stale.items()]
+
+    def _keep_uncounted(self, to_mark: set[Path]) -> None:
+        for attempt in self.arrivals.attempts:
+            file = self.store.attempt_file(attempt)
+            if file in self.arrivals.new and file not in to_mark:
+                self._submission(attempt)
+
+    def _read(self, entry: Entry) -> Submission:
+        found = read_submission(entry, self.syllabus, self.course.config.limits)
+        return replace(found, flags=entry.flags + found.flags)
+
+    def _submission(self, attempt: Attempt) -> Submission:
+        """Read afresh and stored, if its files are at hand."""
+        file = self.store.attempt_file(attempt)
+        if entry := self.arrivals.entries.get(file):
+            self.store.add(attempt, submission := self._read(entry))
+            self.store.flush()
+            return submission
+        if not (stored := self.store.submission(attempt)):
+            raise Unusable(f"{file} is damaged. Empty that file, and grade again to rebuild it.")
+        return stored
+
+    def _refresh(self, result: Result) -> Result:
+        shown = self.shown.get(result.student)
+        is_same = shown and replace(shown, received=result.received) == result
+        if not is_same or not publish.has_page(self.store, result.student):
+            publish.save_student(self.store, self.book.with_code(result))
         return result
 
-    def _grade_all(self, jobs: list[Job]) -> Generator[Result, None, None]:
+    def _grade_all(self, jobs: list[Job]) -> Generator[list[Result], None, None]:
         scheduler, confined = self.options.scheduler, self.options.confined
         if scheduler and jobs:
             from autograder.grading.cluster import mark_on_cluster
 
-            work = ((job, self._read(job)) for job in jobs)
-            for marked in mark_on_cluster(self.course, self.lesson, scheduler, confined, work):
+            work = ((job, self._submission(job.attempt)) for job in jobs)
+            lesson = self.marker.lesson
+            for marked in mark_on_cluster(self.course, lesson, scheduler, confined, work):
                 yield self._record(*marked)
         else:
             yield from spread(self._grade_here, jobs, self.options.jobs)
 
-    def _grade_here(self, job: Job) -> Result:
-        submission = self._read(job)
+    def _grade_here(self, job: Job) -> list[Result]:
+        submission = self._submission(job.attempt)
         return self._record(job, submission, self.marker.mark(submission))
 
-    def _record(self, job: Job, submission: Submission, marks: "Marked") -> Result:
-        others, digest = list(submission.versions), job.digest
-        modules = others.pop(marks.version) if others else {}
-        received = Received(
-            list(modules), submission.notes, submission.flags, others, submission.self_check
-        )
-        if (earlier := self.stored.get(job.student)) and (self.is_separate or not job.entry):
-            first = earlier.received.replaces or earlier.submission_digest
-            received.replaces = first if first != digest else ""
-        result = Result(
-            student=job.student,
-            lesson=self.lesson,
-            max_score=sum(verdict.max_score for verdict in marks.verdicts.values()),
-            exercises=marks.verdicts,
-            problem=submission.problem,
-            notes=submission.notes + marks.notes,
-            flags=submission.flags + marks.flags,
-            sources=list(modules.values()),
-            received=received,
+    def _record(self, job: Job, submission: Submission, marked: "Marked") -> list[Result]:
+        marks = Marks(
             course_digest=self.digest,
-            submission_digest=digest,
+            exercises=marked.verdicts,
+            problem=submission.problem,
+            notes=submission.notes + marked.notes,
+            flags=submission.flags + marked.flags,
+            version=marked.version,
+            code_digest=marked.code_digest,
+            copies_reference=marked.copies_reference,
         )
-        result = self._settle(result, job)
-        self.store.save(result)
-        return replace(result, sources=[])
+        self.store.add_marks(job.attempt, marks)
+        self.store.flush()
+        results = [self.book.result(student, marks) for student in job.students]
+        for result in results:
+            publish.save_student(self.store, self.book.with_code(result, submission))
+        return results

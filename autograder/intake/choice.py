@@ -30,27 +30,34 @@ class Choice:
         self.by_name = {module_name(path): path for path in reversed(self.sources)}
 
     def versions(self, lesson: str) -> list[str]:
-        """The lesson's own files, once begun, the last saved first. Or else the likeliest other."""
+        """The lesson's own files, once begun, or those with most begun. The likeliest first."""
+        names = self.syllabus.exercises[lesson]
         progress = {path: self.progress(path, lesson, set()) for path in self.sources}
-        own = [path for path in self.sources if module_name(path).lower() == lesson.lower()]
-        if begun := [path for path in own if any(progress[path].values())]:
-            depth = min(path.count("/") for path in begun)
-            nearest = [path for path in begun if path.count("/") == depth]
-            nearest.sort(key=lambda path: (-self.saved_at.get(path, 0), len(path), path))
-            return self._distinct(nearest)[:MAX_VERSIONS]
+        own = [path for path in self.sources if self.is_own(path, lesson)]
 
-        def rank(path: str) -> tuple[object, ...]:
+        def rank(path: str) -> tuple[int, ...]:
             found, source = progress[path], self.sources[path]
             count = sum(found.values())
-            named = (path not in own, not module_name(path).lower().startswith(lesson.lower()))
-            borrows = any(each.name in [*found, "*"] for each in source.outline.imports)
-            place = (not borrows, bool(source.cells), path.count("/"), path)
-            return not count, not found, path in self.written, -count, named, -len(found), place
+            if count and path in own:
+                return (0,)
+            if count:
+                borrows = any(each.name in [*found, "*"] for each in source.outline.imports)
+                return 1, path in self.written, -count, not borrows
+            return 2, not found, path not in own, -len(found), bool(source.cells)
 
-        names = self.syllabus.exercises[lesson]
+        def likelihood(path: str) -> tuple[object, ...]:
+            return rank(path), path.count("/"), -self.saved_at.get(path, 0), len(path), path
+
         defining = [p for p in self.sources if self.syllabus.progress(self.sources[p], names)]
         with_code = [path for path in own if self.sources[path].outline.statements]
-        return sorted(defining + with_code, key=rank)[:1]
+        ranked = sorted({*defining, *with_code}, key=likelihood)
+        equals = [path for path in ranked if rank(path) == rank(ranked[0])]
+        is_begun = bool(ranked) and any(progress[ranked[0]].values())
+        return self._distinct(equals)[: MAX_VERSIONS if is_begun else 1]
+
+    @staticmethod
+    def is_own(path: str, lesson: str) -> bool:
+        return module_name(path).lower() == lesson.lower()
 
     def progress(self, path: str, lesson: str, seen: set[str]) -> dict[str, bool]:
         """The exercises that a file defines, or takes from the student's others with `from`."""

@@ -8,6 +8,7 @@ from zipfile import is_zipfile
 
 from autograder.course.config import Limits
 from autograder.errors import Unusable
+from autograder.flags import Flag
 from autograder.intake import layouts, lms
 from autograder.intake.files import File, list_folder, list_zip, shared_zip, stem
 from autograder.intake.ids import packaged_id, safe_ids, says_nothing
@@ -20,16 +21,17 @@ from autograder.text import shorten
 __all__ = ["Entry", "find_entries"]
 
 _MAX_WRAPPERS = 8
-_NAMED_AFTER_THE_LESSON = (
+_NAMED_AFTER_THE_LESSON = Flag(
+    "identity",
     "This entry is named after the lesson, not a student. If the whole folder is one student's, "
-    "grade it into a new folder with --one-student."
+    "grade it into a new folder with --one-student.",
 )
 
 
 def find_entries(
     path: Path, whose: Whose, skip: Path | None = None
 ) -> tuple[list[Entry], list[str]]:
-    """One entry for each student, and a line about each thing that belongs to nobody."""
+    """Each student's entries, and a line about each thing that belongs to nobody."""
     name = path.resolve().name if path.name in ("", "..") else path.name
     itself = File(name, str(path.resolve()))
     upload = None if _is_download(itself) else lms.recognise([name])[1].get(name)
@@ -56,10 +58,11 @@ def find_entries(
             names += [stem(answers[0])] if len({*map(stem, answers)}) == 1 < len(answers) else []
             lone = _lone([itself] if path.is_file() else files, names, lesson, limits)
             if len(answers) > 1:
-                lone.flags.append(
+                doubt = (
                     f"Read as one student's work, though {shorten(', '.join(answers), 200)} each "
                     "hold answers. If they are a class, grade again with --class."
                 )
+                lone.flags.append(Flag("identity", doubt))
             entries, strays = [lone], []
     if not entries:
         raise Unusable(
@@ -133,12 +136,13 @@ def _lone(files: list[File], names: list[str], lesson: str, limits: Limits) -> E
             return Entry(student, files, known_as=student)
     with suppress(Refused):
         if claim := Unpacker(limits, files).manifest.student:
-            return Entry(claim, files, flags=["The id is the one that the package claims."])
+            claimed = Flag("identity", "The id is the one that the package claims.")
+            return Entry(claim, files, flags=[claimed])
     return Entry(stem(names[0]), files)
 
 
 def _one_each(entries: list[Entry]) -> list[Entry]:
-    """Keep each student's first entry: a layout lists them in its order of preference."""
+    """Each student's first entry, which the layout prefers, after any earlier attempts."""
     by_student = defaultdict(list)
     for entry in entries:
         by_student[entry.student].append(entry)
@@ -147,9 +151,12 @@ def _one_each(entries: list[Entry]) -> list[Entry]:
         entry, *others = by_student[student]
         if others:
             passed_over = ", ".join(other.origin[0] for other in others)
-            entry.flags.append(f"Several entries: graded {entry.origin[0]}, not {passed_over}.")
-        if safe_id != student:
-            entry.flags.append(f"The id {student[:80]!r} is not a safe, unique folder name.")
-        entry.student = safe_id
-        chosen.append(entry)
+            text = f"Several entries: graded {entry.origin[0]}, not {passed_over}."
+            entry.flags.append(Flag("attempt", text))
+        for each in [*(other for other in reversed(others) if other.submitted_at), entry]:
+            if safe_id != student:
+                text = f"The id {student[:80]!r} is not a safe, unique folder name."
+                each.flags.append(Flag("identity", text))
+            each.student = safe_id
+            chosen.append(each)
     return sorted(chosen, key=lambda entry: entry.student)

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from msgspec import Struct
 
 from autograder.errors import Unusable
+from autograder.source.magics import import_name
 
 CODE = re.compile(r"(\.pyw?|\.ipynb)+(\.txt|\.json)?\Z", re.I)
 ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz|tar\.bz2|tar\.xz)\Z", re.I)
@@ -65,7 +66,7 @@ def stem(name: str) -> str:
 
 
 def module_name(path: str) -> str:
-    return _COPY_MARK.sub("", stem(path.rpartition("/")[2]))
+    return import_name(_COPY_MARK.sub("", stem(path.rpartition("/")[2])))
 
 
 def is_junk(name: str) -> bool:

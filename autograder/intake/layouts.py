@@ -8,6 +8,7 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
+from autograder.flags import Flag
 from autograder.intake import lms
 from autograder.intake.files import ARCHIVE, CODE, File, stem
 from autograder.intake.ids import packaged_id
@@ -22,9 +23,12 @@ class Entry(Struct):
     name: str = ""
     submitted_at: datetime | None = None  # naive: in the course's time zone
     marked_late: bool = False
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     known_as: str | None = None  # the id that the student would give, so never an LMS's number
     origin: list[str] = field(default_factory=list)  # its top-level names in the download
+    lms: str = ""
+    other_ids: tuple[str, ...] = ()
+    upload: int = 0
 
 
 def by_top_name(files: list[File]) -> Tree:
@@ -79,7 +83,9 @@ def download(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
     entries = []
     for tops in attempts.values():
         upload = uploads[tops[0]]
-        entry = Entry(upload.student, [], upload.name, origin=tops)
+        entry = Entry(upload.student, [], upload.name, origin=tops, lms=system)
+        entry.upload = lms.newest(uploads[top] for top in tops)
+        entry.other_ids = tuple(dict.fromkeys(i for top in tops for i in uploads[top].other_ids))
         for top in tops:
             prefix = uploads[top].prefix
             entry.files += [f.renamed(f.name[len(prefix) :].removeprefix("/")) for f in tree[top]]
@@ -87,13 +93,14 @@ def download(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
         if upload.time:
             entry.submitted_at = lms.read_time(upload.time)
             if not entry.submitted_at:
-                entry.flags.append(f"The time {upload.time!r} cannot be read, so none is used.")
+                entry.flags.append(Flag("late", f"The time {upload.time!r} cannot be read."))
         if system == "Blackboard":
             _identify(entry, upload.owner, title)
         entries.append(entry)
     entries.sort(key=lambda each: (_wall_clock(each), each.origin), reverse=True)
     for entry in by_name(rest, lesson, strays):
-        entry.flags.append(f"{entry.origin[0]} is not named as {system} names its files.")
+        misnamed = f"{entry.origin[0]} is not named as {system} names its files."
+        entry.flags.append(Flag("identity", misnamed))
         entries.append(entry)
     return entries
 
@@ -138,11 +145,11 @@ def nbgrader(tree: Tree, lesson: str, strays: list[str]) -> list[Entry]:
         if not handed_in:
             strays.append(f"{student} was not graded: there is no {student}/{lesson} folder.")
             continue
-        entry = Entry(student, inside(handed_in), known_as=student)
+        entry = Entry(student, inside(handed_in), known_as=student, lms="nbgrader")
         for file in entry.files:
             if file.name == "timestamp.txt" and file.kind == "file":
                 entry.submitted_at = lms.read_time(_head(file))
                 if not entry.submitted_at:
-                    entry.flags.append("timestamp.txt cannot be read, so no time is used.")
+                    entry.flags.append(Flag("late", "timestamp.txt cannot be read."))
         entries.append(entry)
     return entries

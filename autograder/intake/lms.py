@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
+from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.course.dates import read_date
 
@@ -18,7 +20,7 @@ FORMATS = {
         r"|(?P<sortable>[^\sA-Z.-]*?)(?P<late>_LATE)?_(?P<student>\d+))"
         r"_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html\Z))"
     ),
-    "Moodle": re.compile(r"(?P<name>[^_]*)_(?P<student>\d+)_assignsubmission_[a-z]+(?:_|\Z)"),
+    "Moodle": re.compile(r"(?P<name>[^_]*)(?:_(?P<student>\d+))?_assignsubmission_[a-z]+(?:_|\Z)"),
     "Blackboard": re.compile(
         r"(?P<titled>.+?_(?P<student>[^_]+))_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_|(?=\.txt\Z))"
     ),
@@ -38,6 +40,7 @@ class Upload(Struct, frozen=True):
     late: bool = False
     owner: str = ""  # all that identifies the person; Blackboard's starts with the title
     upload: str = ""
+    other_ids: tuple[str, ...] = ()  # if the digits before them end a group's name
 
 
 def parse(system: str, filename: str) -> Upload | None:
@@ -45,7 +48,7 @@ def parse(system: str, filename: str) -> Upload | None:
     if not match:
         return None
     found = {group: text for group, text in match.groupdict().items() if text}
-    student = found.get("student") or found["anon"]
+    student = found.get("student") or found.get("anon") or found.get("name", "")
     return Upload(
         student,
         match[0],
@@ -54,7 +57,24 @@ def parse(system: str, filename: str) -> Upload | None:
         late="late" in found or "late_anon" in found,
         owner=found.get("titled", student),
         upload=found.get("upload", ""),
+        other_ids=_other_ids(student, filename[:_MAX_NAME][match.start("upload") :])
+        if "upload" in found and "student" in found
+        else (),
     )
+
+
+def _other_ids(student: str, rest: str) -> tuple[str, ...]:
+    """In `team_1_4021_88317_hw.py`, 4021 may be the id. Files are numbered higher than teams."""
+    numbers = list(takewhile(str.isdecimal, rest.split("_")[:-1]))
+    is_plausible = numbers[1:] and numbers[-1][0] != "0" and int(numbers[-1]) > int(student)
+    return tuple(numbers[:-1]) if is_plausible else ()
+
+
+def newest(uploads: Iterable[Upload]) -> int:
+    """The highest number that Canvas gave to any of these files, if that is beyond doubt."""
+    uploads = list(uploads)
+    is_sure = not any(upload.other_ids for upload in uploads)
+    return max((int(upload.upload or 0) for upload in uploads if is_sure), default=0)
 
 
 def recognise(filenames: Collection[str]) -> tuple[str, dict[str, Upload]]:
@@ -72,9 +92,22 @@ def recognise(filenames: Collection[str]) -> tuple[str, dict[str, Upload]]:
     # Ordinary names such as `given_2027_01_hw.py` fit Canvas's pattern, but share an "id".
     canvas = readings["Canvas"]
     people = Counter(student for student, _ in {(u.student, u.name) for u in canvas.values()})
-    readings["Canvas"] = {name: u for name, u in canvas.items() if people[u.student] == 1}
+    readings["Canvas"] = {
+        name: u if people[u.student] == 1 else _as_a_group(u)
+        for name, u in canvas.items()
+        if people[u.student] == 1 or u.other_ids
+    }
     system = max(readings, key=fit)
     return system, readings[system]
+
+
+def _as_a_group(upload: Upload) -> Upload:
+    """Groups such as `red_1` and `blue_1` share the number that ends their names."""
+    student, *others = upload.other_ids
+    name = f"{upload.name}_{upload.student}"
+    return replace(
+        upload, student=student, owner=student, name=name, upload="", other_ids=(*others,)
+    )
 
 
 def read_time(text: str) -> datetime | None:

@@ -19,12 +19,20 @@ class OwnWork(NamedTuple):
     notes: list[str]
     problem: str | None = None
     saved_at: float = 0  # of the lesson's file
+    rival: str = ""  # the file that `autograder package` would take, if it is another
 
 
 def read_own_work(
-    folders: list[Path], syllabus: Syllabus, limits: Limits, instead: Source | None = None
+    folders: list[Path],
+    syllabus: Syllabus,
+    limits: Limits,
+    instead: Source | None = None,
+    has_run: Source | None = None,
 ) -> OwnWork:
-    """`instead` is taken for the lesson's file, whatever the folders hold."""
+    """`instead` is taken for the lesson's file, whatever the folders hold.
+
+    With `has_run`, the work is the notebook in which those cells were run, if that is saved.
+    """
     given = {instead.name: instead} if instead else {}
     files, unpacked, sources = dict[str, Path](), Unpacker(limits, []), given
     try:
@@ -40,14 +48,31 @@ def read_own_work(
     graded = next(iter(given or choice.versions(syllabus.lesson)), None)
     if not graded:
         return OwnWork({}, {}, [], why_nothing(unpacked, sources, syllabus))
+    packaged, graded = graded, (has_run and _open_notebook(choice, has_run)) or graded
     paths = choice.imported(graded)
     handed_in = {
         _file_name(name, choice.sources[path]): unpacked.contents.get(path)
         or choice.sources[path].text.encode()
         for name, path in paths.items()
     }
-    notes = [*unpacked.skipped, *_on_versions(choice, paths)]
-    return OwnWork(choice.modules(paths), handed_in, notes, saved_at=saved_at.get(graded, 0))
+    notes = [*unpacked.skipped, *(_on_versions(choice, paths) if packaged == graded else ())]
+    rival = "" if packaged == graded else packaged
+    return OwnWork(choice.modules(paths), handed_in, notes, None, saved_at.get(graded, 0), rival)
+
+
+def _open_notebook(choice: Choice, has_run: Source) -> str | None:
+    """A kernel is not told its notebook's name, and the student may be working in a copy."""
+    run = {statement.text for statement in has_run.outline.statements if statement.function}
+
+    def shared(path: str) -> int:
+        statements = choice.sources[path].outline.statements
+        return sum(s.text in run and choice.syllabus.is_begun(s) for s in statements)
+
+    notebooks = [path for path, source in choice.sources.items() if source.cells]
+    own = [path for path in choice.versions(choice.syllabus.lesson) if path in notebooks][:1]
+    since = choice.saved_at[own[0]] if own else 0
+    later = [path for path in notebooks if choice.saved_at[path] > since and shared(path)]
+    return max(own + later, key=shared, default=None)
 
 
 def _code(folders: list[Path], sources: Iterable[Source]) -> list[File]:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from autograder.course.config import Limits
+from autograder.flags import Flag
 from autograder.intake.choice import Choice
 from autograder.intake.layouts import Entry
 from autograder.intake.manifest import SelfCheck
@@ -17,9 +19,9 @@ _MAX_LISTED = 5
 
 
 class Submission(Struct):
-    versions: list[Modules] = []  # more than one if the lesson's own file comes in several
+    versions: list[Modules] = []  # more than one if several files could be the work
     notes: list[str] = []  # for the student
-    flags: list[str] = []  # for staff
+    flags: list[Flag] = []  # for staff
     problem: str | None = None  # why nothing can be graded
     self_check: SelfCheck | None = None
 
@@ -32,20 +34,29 @@ def read_submission(entry: Entry, syllabus: Syllabus, limits: Limits) -> Submiss
         return Submission(problem=str(refusal))
     flags, claim = [], unpacked.manifest.student
     if claim and entry.known_as and claim.casefold() != entry.known_as.casefold():
-        flags.append(f"The package names another student, {shorten(claim, 80)}.")
+        flags.append(Flag("identity", f"The package names another student, {shorten(claim, 80)}."))
 
     choice, notes = Choice(sources, syllabus, {}), unpacked.skipped[:_MAX_LISTED]
     graded = choice.versions(syllabus.lesson)
     if not graded:
-        return Submission(flags=flags + notes, problem=why_nothing(unpacked, sources, syllabus))
+        return Submission(flags=flags, problem=why_nothing(unpacked, sources, syllabus))
     if unpacked.wanted:
         found = shorten(graded[0], 80)
         notes.append(f"The answers were found in {found}. Hand in {syllabus.lesson}.py next time.")
     paths = [choice.imported(path) for path in graded]
     if rivals := choice.rivals([path for each in paths for path in each.values()]):
         notes.append(f"Several files hold answers: graded {listed(graded)}, not {listed(rivals)}.")
+    flags += [Flag("files", note) for note in notes]
+    are_twins = len({path.rpartition("/")[0] for path in graded}) == 1
+    if graded[1:] and not (are_twins and choice.is_own(graded[0], syllabus.lesson)):
+        flags.append(
+            Flag("files", f"Several files hold answers, and the best counts: {listed(graded)}.")
+        )
     versions = [choice.modules(each) for each in paths]
-    return Submission(versions, notes, flags + notes, self_check=unpacked.manifest.self_check)
+    for path, modules in zip(graded, versions, strict=True):
+        if not are_twins:  # their own names may be the same
+            modules[syllabus.lesson] = replace(modules[syllabus.lesson], name=shorten(path, 80))
+    return Submission(versions, notes, flags, self_check=unpacked.manifest.self_check)
 
 
 def listed(paths: Iterable[str]) -> str:

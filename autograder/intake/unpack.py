@@ -16,6 +16,7 @@ from autograder.errors import Unusable
 from autograder.intake import files
 from autograder.intake.files import ARCHIVE, CODE, UNSUPPORTED, File
 from autograder.intake.manifest import MANIFEST, Manifest, read_manifest
+from autograder.intake.text_entry import TEXT_ENTRY, typed_text
 from autograder.source.reading import check_length, read_source
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
@@ -124,6 +125,7 @@ class Unpacker:
                 return b""
         with suppress(Unusable):  # it is too long
             data = self._read_code(name, open_file)
+            data = typed_text(data) if TEXT_ENTRY.search(name) else data
             letters = data.replace(b"\0", b"")
             return data if any(b"def " + function in letters for function in self.wanted) else b""
         return b""

@@ -1,19 +1,27 @@
 """Canvas: the gradebook CSV, and the zip for "Re-Upload Submissions"."""
 
 import re
-from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
 from autograder.course.folders import zipped
 from autograder.errors import Unusable
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Result
+from autograder.gradebook.roster import CANVAS_IDS, Roster, canvas_roster, is_canvas
 from autograder.gradebook.sheet import Sheet, key, read_sheet
-from autograder.integrations.lms import Export, Exported, who
-from autograder.reports.views import feedback_page, feedback_text
+from autograder.intake import lms
+from autograder.intake.files import ARCHIVE, CODE
+from autograder.integrations.lms import Export, Exported
+from autograder.reports.views import feedback_page, feedback_text, who
 
-ID_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")
+IDENTITY = ("Student", "LastName", "FirstName", *CANVAS_IDS, "Root Account", "Section")
+ANONYMOUS = (
+    "This download is anonymous, and Canvas's gradebook holds no anonymous ids, so no sheet can be "
+    "filled in. Type the marks from grades.csv into SpeedGrader. Or post the grades to end the "
+    "anonymity, then download the submissions again and grade them into a new folder."
+)
 _ASSIGNMENT = re.compile(r"(.*)[(\uff08](\d+)[)\uff09]\s*", re.DOTALL)
 _NUMBERING = re.compile(r"^(lab|assignment|homework|hw|exercise)?\d*|lab$")
 
@@ -24,36 +32,41 @@ class AmbiguousColumn(Unusable):
         self.choices = choices
 
 
-def export_canvas(results_dir: Path, sheet: Path, out: Path, column: str | None) -> Exported:
-    book = read_sheet(
-        sheet,
-        lambda keys: {"student", "id"} <= {*keys},
-        "Student and ID. Download it from Canvas: Grades, Export",
+def export_canvas(
+    results_dir: Path, sheet: Path, out: Path, column: str | None, zero_missing: bool = False
+) -> Exported:
+    wanted = "Student and ID. Download it from Canvas: Grades, Export"
+    roster = canvas_roster(book := read_sheet(sheet, sheet.read_bytes(), is_canvas, wanted))
+    export = Export(results_dir, roster, out)
+    re_upload = (
+        f"On the assignment's page, choose Re-Upload Submissions, and give it {export.archive}."
     )
-    export = Export(results_dir, book, out)
-    target = _assignment(book, column, next(iter(export.results.values())))
-    name, ids = book.column("Student"), [book.column(heading) for heading in ID_COLUMNS]
-    people = [row for row in book.rows if any(row[index] for index in ids)]
-    settings = list(takewhile(lambda row: row not in people[:1], book.rows))
-    points = [row for row in book.rows if key(row[name]) == "pointspossible"]
-    points += [row for row in settings if row[target][:1].isdigit()]  # under a translated label
-    maximum = book.number(points[0], target) if points else None
+    if any(re.match("(LATE_)?anon_", name) for r in export.results for name in r.origin):
+        export.lines.append(ANONYMOUS)
+        scored = [result for result in export.results if result.score is not None]
+        return export.finish({export.archive: _feedback_zip(export, scored)}, [re_upload])
 
-    pairs = export.match(people, [[row[index] for row in people] for index in ids], name)
-    export.tell("Excused, so left alone", [who(r) for row, r in pairs if key(row[target]) == "ex"])
-    filled = export.fill([pair for pair in pairs if key(pair.row[target]) != "ex"], target, maximum)
-    # Canvas takes a blank as an order to erase, even of a grade entered after the download.
-    book.rows = settings + [row for row in people if row[target]]
-
-    uploads = [(_upload_name(result), result) for _, result in filled]
-    export.tell(
-        "No feedback in the archive, as the work came from no Canvas file upload",
-        [who(result) for upload, result in uploads if not upload],
-    )
-    return export.finish({upload: _feedback(upload, r) for upload, r in uploads if upload})
+    target, pairs = _assignment(book, column, export.book.policy), export.match()
+    excused = [pair for pair in pairs if key(pair.person.row[target]) == "ex"]
+    export.tell("Excused, so left alone", [who(result) for _, result in excused])
+    pairs = [pair for pair in pairs if key(pair.person.row[target]) != "ex"]
+    filled = export.fill(pairs, target, _maximum(roster, target), cap=False)
+    export.fill_absent(target, zero_missing, [])
+    identity = sorted(index for index in map(book.column, IDENTITY) if index is not None)
+    steps = [f"In Grades, choose Import, give it {out}, and save the changes.", re_upload]
+    feedback = _feedback_zip(export, [result for _, result in filled])
+    return export.finish({export.archive: feedback, out: export.upload([*identity, target])}, steps)
 
 
-def _assignment(book: Sheet, asked: str | None, result: Result) -> int:
+def _maximum(roster: Roster, column: int) -> float | None:
+    book, first = roster.sheet, roster.people[0].row.number
+    rows = [row for row in book.rows if "pointspossible" in map(key, row.cells[:2])]
+    # Under a translated label, it is the row with a number above the first student.
+    rows += [row for row in book.rows if row.number < first and row[column][:1].isdigit()]
+    return book.number(rows[0], column) if rows else None
+
+
+def _assignment(book: Sheet, asked: str | None, policy: Policy) -> int:
     headings = {index: _ASSIGNMENT.fullmatch(text) for index, text in enumerate(book.header)}
     columns = {index: heading for index, heading in headings.items() if heading}
     if not columns:
@@ -68,20 +81,38 @@ def _assignment(book: Sheet, asked: str | None, result: Result) -> int:
     elif len(columns) == 1:
         found = list(columns)
     else:
-        lesson = {key(result.lesson), key(result.title or result.lesson)}
+        lesson = {key(policy.lesson), key(policy.title or policy.lesson)}
         found = [
             i for i, h in columns.items() if {key(h[1]), _NUMBERING.sub("", key(h[1]))} & lesson
         ]
     if len(found) == 1:
         return found[0]
-    problem = f"{book.path} has no single column for {asked or result.lesson}."
+    problem = f"{book.path} has no single column for {asked or policy.lesson}."
     raise AmbiguousColumn(problem, [book.header[index].strip() for index in found or columns])
 
 
+def _feedback_zip(export: Export, results: list[Result]) -> bytes:
+    """A group's one file serves all its members."""
+    files, without = {}, []
+    for result in map(export.book.with_code, results):
+        if name := _upload_name(result):
+            files[name] = _feedback(name, result)
+        else:
+            without.append(who(result))
+    export.tell("No feedback in the zip, as the work came from no Canvas file upload", without)
+    return zipped(files)
+
+
 def _upload_name(result: Result) -> str | None:
-    """Canvas finds the student by the user and attachment ids in the name it gave the file."""
-    names = (PurePosixPath(name).name for name in result.origin)
-    return next((name for name in names if re.search(r"(^|_)\d+_\d+_", name)), None)
+    """Canvas finds the student by the ids in a name that it gave. Best is the graded file's."""
+    names = [PurePosixPath(name).name for name in result.origin]
+    uploads = [name for name in names if (found := lms.parse("Canvas", name)) and found.upload]
+    graded = result.sources[0].name if result.sources else "/"
+
+    def fitness(name: str) -> tuple[bool, bool, bool]:
+        return name.endswith(f"_{graded}"), bool(ARCHIVE.search(name)), bool(CODE.search(name))
+
+    return max(uploads, key=fitness, default=None)
 
 
 def _feedback(name: str, result: Result) -> bytes:

@@ -17,6 +17,7 @@ from autograder.authoring.generated import sound_exercises
 from autograder.course.folders import files_in, read_files, zipped
 from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
+from autograder.flags import Flag
 from autograder.gradebook.record import Result
 from autograder.gradebook.store import Store, write_whole
 from autograder.grading.marker import LessonMarker
@@ -91,15 +92,18 @@ def grade_submission(root: Path, lesson: str) -> Result:
     limits = replace(course.config.limits, memory_mb=min(course.config.limits.memory_mb, WORKER_MB))
     course = Course(course.root, replace(course.config, limits=limits))
     metadata = root / "submission_metadata.json"
-    created = datetime.fromisoformat(json.loads(metadata.read_bytes())["created_at"])
-    entry = Entry("submission", list(list_folder(root / "submission")), submitted_at=created)
+    entry = Entry("submission", list(list_folder(root / "submission")), lms="Gradescope")
+    try:
+        entry.submitted_at = datetime.fromisoformat(json.loads(metadata.read_bytes())["created_at"])
+    except (OSError, ValueError, LookupError, TypeError):
+        entry.flags.append(Flag("late", f"{metadata.name} gives no time, so it counts as on time."))
     private = [root / "source", root / "submission", root / "results", metadata]
     with (
         closing(LessonMarker(course, lesson, private, confined=True)) as marker,
         tempfile.TemporaryDirectory(dir=root / "results") as out,
     ):
         run = Run(marker, Store(Path(out), lesson), Options(jobs=1))
-        [result], _ = run.grade([entry], lambda results, total: results)
+        [result] = run.grade([entry], root / "submission", []).results
     return result
 
 

@@ -1,118 +1,157 @@
-"""What the Canvas and Moodle exports share: match rows, fill them in, and write two files."""
+"""What the Canvas and Moodle exports share. They only read the results folder."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course.folders import zipped
-from autograder.course.layout import digest
 from autograder.errors import Unusable
+from autograder.gradebook.attempts import Identity
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.matching import Matcher
 from autograder.gradebook.record import Result
-from autograder.gradebook.sheet import Roster, Row, Sheet, figure
-from autograder.gradebook.store import Store, write_whole
-from autograder.reports.views import counted
+from autograder.gradebook.roster import Person, Roster
+from autograder.gradebook.settle import extended_due
+from autograder.gradebook.sheet import Row, figure
+from autograder.reports.outputs import write_outputs
+from autograder.reports.views import counted, who
 
 
 @dataclass
 class Exported:
     lines: list[str]  # for the instructor
-    faults: int  # students who have no score to export
+    faults: int  # students whose work has no score to export
 
 
 class Pair(NamedTuple):
-    row: Row
+    person: Person
     result: Result
 
 
 class Export:
     """A graded class on its way into a sheet. Nothing is written before `finish`."""
 
-    def __init__(self, results_dir: Path, sheet: Sheet, out: Path) -> None:
-        self.store = Store.finished(results_dir)
-        self.results = self.store.load_class()
-        self.sheet = sheet
-        self.out = out
+    def __init__(self, results_dir: Path, roster: Roster, out: Path) -> None:
+        self.book = Gradebook.open(results_dir)
+        self.results = self.book.results()
+        self.roster, self.sheet, self.out = roster, roster.sheet, out
+        self.archive = out.parent / f"{out.stem}-feedback.zip"
         self.lines: list[str] = []
+        self.absent: list[tuple[Person, Result | None]] = []
+        self.unplaced: list[str] = []  # work that is somebody's in the sheet, but not clearly whose
+        self.doubted: list[str] = []
+        self.changed: list[Row] = []
 
-    def match(self, rows: list[Row], id_columns: list[list[str]], name: int | None) -> list[Pair]:
-        """Pair by the one kind of id that fits best: numbers of two kinds can clash by chance."""
-        roster = Roster(self.results)
-        fits = ([roster.matches(cell) for cell in column] for column in id_columns)
-        best = max(fits, key=lambda fit: len({found[0] for found in fit if found}))
-        pairs, absent = [], []
-        for row, found, own_id in zip(rows, best, id_columns[0], strict=True):
-            if found[1:]:
-                raise self.sheet.error(row, f"it fits {' and '.join(found)}. Download it again.")
-            if found:
-                pairs.append(Pair(row, self.results[found[0]]))
+    def match(self) -> list[Pair]:
+        """The people who have work or a mark."""
+        identities = [result.identity or Identity((result.student,)) for result in self.results]
+        matcher, found = Matcher(self.roster, identities), defaultdict(list)
+        rowless, doubted = [], self.doubted
+        for result, identity in zip(self.results, identities, strict=True):
+            match = matcher.match(identity)
+            for person in match.people:
+                found[person].append(result)
+            if result.has_work and match.doubt:
+                (doubted if match.people else self.unplaced).append(f"{who(result)}: {match.doubt}")
+            elif result.has_work and not match.people:
+                rowless.append(who(result))
+        pairs = []
+        for person in self.roster.people:
+            work = [result for result in found[person] if result.has_work]
+            if work[1:]:
+                self.unplaced.append(f"{named(person)} fits {' and '.join(map(who, work))}.")
+            elif work:
+                pairs.append(Pair(person, work[0]))
             else:
-                absent.append(f"{row[name]} ({own_id})" if row[name] else own_id)
+                self.absent.append((person, next(iter(found[person]), None)))
         if not pairs:
             raise Unusable(
                 f"No row of {self.sheet.path} has a graded student's id, such as "
-                f"{next(iter(self.results))}. Download the sheet of this course and assignment."
+                f"{self.results[0].student}. Download the sheet of this course and assignment."
+                + "".join(f"\n{line}" for line in self.unplaced[:3])
             )
-        paired = {result.student for _, result in pairs}
-        self.tell("In the sheet with no submission, so left alone", absent)
-        self.tell(
-            "Graded, but with no row in the sheet",
-            [who(result) for result in self.results.values() if result.student not in paired],
-        )
+        self.tell("Left out, as it is not clear whose work it is", self.unplaced)
+        self.tell("Filled in, but check the name", doubted)
+        self.tell("Graded, but with no row in the sheet", rowless)
         return pairs
 
-    def fill(self, pairs: list[Pair], column: int, maximum: float | None) -> list[Pair]:
-        """Write each score that there is, and return those pairs."""
-        filled, replaced = [], []
-        for row, result in pairs:
-            if result.score is not None:
-                before = row[column]
-                scale = maximum / result.max_score if maximum and result.max_score else 1
-                self.sheet.write(row, column, result.score * scale)
-                filled.append(Pair(row, result))
-                if before and _digits(before) != _digits(row[column]):
-                    replaced.append(f"{who(result)}: {before} becomes {row[column]}")
+    def fill(self, pairs: list[Pair], column: int, maximum: float | None, cap: bool) -> list[Pair]:
+        """Returns those with a score. Only a grade that differs from the sheet's is uploaded."""
+        scored = [pair for pair in pairs if pair.result.score is not None]
+        replaced, capped = [], []
+        for person, result in scored:
+            scale = maximum / result.max_score if maximum and result.max_score else 1
+            grade, before = (result.score or 0) * scale, person.row[column]
+            if cap and maximum and round(grade, 2) > maximum:
+                grade = maximum
+                capped.append(who(result))
+            self.sheet.write(person.row, column, grade)
+            if _digits(before) != _digits(person.row[column]):
+                self.changed.append(person.row)
+                replaced += [f"{who(result)}: {before} becomes {person.row[column]}"] * bool(before)
         scaled = f"out of {figure(maximum)}" if maximum else "unscaled, as the sheet has no maximum"
-        heading = self.sheet.header[column].strip()
-        self.lines.insert(0, f"{counted(len(filled), 'grade')} in {heading}, {scaled}.")
+        heading, same = self.sheet.header[column].strip(), len(scored) - len(self.changed)
+        also = f" The sheet already has {same} more." * bool(same)
+        self.lines.insert(0, f"{counted(len(self.changed), 'grade')} in {heading}, {scaled}.{also}")
         self.tell("Replaces a grade that was in the sheet", replaced)
-        self.tell(
-            "Lost points for lateness",
-            [f"{who(r)}: {counted(r.days_late, 'day')}" for _, r in filled if r.penalty],
-        )
-        return filled
+        self.tell("Cut to the maximum, since this LMS takes no bonus", capped)
+        late = [f"{who(r)}: {counted(r.days_late, 'day')}" for _, r in scored if r.penalty]
+        self.tell("Lost points for lateness", late)
+        return scored
+
+    def fill_absent(self, column: int, zero: bool, locked: list[Person]) -> None:
+        """A zero never replaces a grade, and waits for the end of an extension."""
+        if zero and (unclear := self.unplaced + self.doubted):  # it may be a team's
+            raise Unusable(
+                "No zeros are given while it is not clear whose some of the work is. Grade with a "
+                f"--roster that has the LMS's names, and any teams.\n{unclear[0]}"
+            )
+        zeroed, left = list[str](), list[str]()
+        for person, result in self.absent:
+            is_open = person.row[column] or person in locked or (result and _is_extended(result))
+            if zero and not is_open:
+                self.sheet.write(person.row, column, 0)
+                self.changed.append(person.row)
+            (zeroed if zero and not is_open else left).append(named(person))
+        self.tell("Given 0 for handing in nothing", zeroed)
+        self.tell("In the sheet with no submission, so left alone", left)
+        if left and not zero:
+            self.lines.append("To give them 0, add --zero-missing.")
 
     def tell(self, heading: str, items: list[str]) -> None:
         if items:
             self.lines += [f"{heading} ({len(items)}):", *(f"  {item}" for item in items)]
 
-    def finish(self, feedback: dict[str, bytes]) -> Exported:
-        archive = self.out.parent / f"{self.out.stem}-feedback.zip"
-        files = {archive: zipped(feedback), self.out: self.sheet.to_bytes()}
-        marker = self.store.marker
-        marker.exports = sorted({*marker.exports, *map(digest, files.values())})
-        for path in files:
-            if path.exists() and not (
-                path.is_file() and digest(path.read_bytes()) in marker.exports
-            ):
-                raise Unusable(
-                    f"{path} exists and is not an unedited export of these results. "
-                    "Move it, or choose another --out."
-                )
-        self.store.remember(marker)
-        self.out.parent.mkdir(parents=True, exist_ok=True)
-        for path, data in files.items():
-            write_whole(path, data)
+    def upload(self, columns: list[int]) -> bytes:
+        """Any other cell would undo what has been entered in the LMS since the download."""
+        return self.sheet.to_bytes(columns, sorted(self.changed, key=lambda row: row.number))
 
-        faults = [who(result) for result in self.results.values() if result.score is None]
-        self.tell("Left out after a grader fault; fix it and grade again", faults)
-        if self.store.adjustments_changed():
-            self.lines.append(f"{self.store.adjustments} changed after grading: grade again first.")
-        self.lines += [f"Grades to upload: {self.out}", f"Feedback to upload: {archive}"]
-        return Exported(self.lines, len(faults))
+    def finish(self, files: dict[Path, bytes], steps: list[str]) -> Exported:
+        write_outputs(files)
+        pending = [who(r) for r in self.results if r.is_pending]
+        self.tell(
+            "Left out after a grader fault or a damaged record; fix it and grade again", pending
+        )
+        for path in self.book.changed_sheets:
+            self.lines.append(
+                f"{path} changed after grading. The upload follows it; grade again for the report."
+            )
+        self.lines += ["Next, in this order:", *(f"  {n}. {s}" for n, s in enumerate(steps, 1))]
+        return Exported(self.lines, len(pending))
 
 
-def who(result: Result) -> str:
-    return f"{result.name} ({result.student})" if result.name else result.student
+def named(person: Person) -> str:
+    own = next(filter(None, person.ids))
+    return f"{person.name} ({own})" if person.name else own
+
+
+def _is_extended(result: Result) -> bool:
+    if not (result.adjustment and result.adjustment.extension_days):
+        return False
+    return not result.deadline or extended_due(result.deadline, result.adjustment) > datetime.now(
+        UTC
+    )
 
 
 def _digits(grade: str) -> str:

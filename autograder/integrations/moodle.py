@@ -1,93 +1,106 @@
 """Moodle: the offline grading worksheet, and the zip of feedback files."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from autograder.course.dates import read_date
+from autograder.course.folders import zipped
 from autograder.errors import Unusable
-from autograder.gradebook.record import Result
-from autograder.gradebook.settle import in_zone, resettle
-from autograder.gradebook.sheet import Row, Sheet, key, read_sheet
-from autograder.integrations.lms import Export, Exported, Pair, who
-from autograder.reports.views import feedback_page
+from autograder.gradebook.roster import is_moodle, moodle_columns, moodle_roster
+from autograder.gradebook.sheet import key, read_sheet
+from autograder.intake import lms
+from autograder.integrations.lms import Export, Exported, Pair, named
+from autograder.reports.views import feedback_page, who
 
-# The first heading, in English, German, French, Spanish, Portuguese, Italian and Dutch.
-IDENTIFIER = ("Identifier", "ID", "Identifiant", "Identificador", "Identificativo", "Identificatie")
+_NO = "no nein non não nee nie ne nej nei ei hay\u0131r нет ні いいえ 否 아니오 아니요"
 
 
-def export_moodle(results_dir: Path, sheet: Path, out: Path) -> Exported:
-    worksheet = read_sheet(
-        sheet,
-        lambda keys: any(key(heading) in keys for heading in IDENTIFIER),
-        "Identifier and Grade. Use Moodle's 'Download grading worksheet', in English if need be",
+def export_moodle(
+    results_dir: Path, sheet: Path, out: Path, zero_missing: bool = False
+) -> Exported:
+    wanted = (
+        "Identifier and Grade. Use Moodle's 'Download grading worksheet', in English if need be"
     )
-    export = Export(results_dir, worksheet, out)
-    identifier = worksheet.column(*IDENTIFIER)
-    rows = worksheet.rows = [row for row in worksheet.rows if row[identifier][-1:].isdigit()]
-    if not rows:
-        raise Unusable(f"{sheet} lists no students. Clear Moodle's filters and download it again.")
-    grade, most, modified = _columns(worksheet)
-    name = worksheet.column("Full name") or 1
-
-    def participant(row: Row) -> str:
-        return re.sub(r"^\D+", "", row[identifier])
-
-    # Email, username and the like, for work that was not downloaded from Moodle.
-    others = [[row[index] for row in rows] for index in range(grade)]
-    pairs = export.match(rows, [[participant(row) for row in rows], *others], name)
-    pairs = [Pair(row, _timed(worksheet, row, modified, result)) for row, result in pairs]
-    export.tell(
-        "No submission time in the sheet, so counted as on time",
-        [who(r) for _, r in pairs if r.deadline and not (r.submitted_at or r.marked_late)],
-    )
-    maxima = {worksheet.number(row, most) for row, _ in pairs}
+    worksheet = read_sheet(sheet, sheet.read_bytes(), is_moodle, wanted)
+    roster, columns = moodle_roster(worksheet), moodle_columns(worksheet)
+    assert columns
+    export = Export(results_dir, roster, out)
+    pairs = _with_times(export, export.match())
+    maxima = {worksheet.number(person.row, columns.maximum) for person, _ in pairs}
     if len(maxima) > 1 or not all(maxima):
         raise Unusable(f"{sheet}: the rows need one maximum grade above 0. Download it again.")
-    filled = export.fill(pairs, grade, maxima.pop())
-    exported = export.finish(
-        {_feedback_name(row[name], participant(row)): feedback_page(r) for row, r in filled}
+
+    locked = [p for p in roster.people if key(p.row[columns.changeable]) in _NO.split()]
+    left_out = [named(person) for person, _ in pairs if person in locked]
+    export.tell("Locked in Moodle, so left out; unlock them and export again", left_out)
+    pairs = [pair for pair in pairs if pair.person not in locked]
+    scored = export.fill(pairs, columns.grade, maxima.pop(), cap=True)
+    export.fill_absent(columns.grade, zero_missing, locked)
+
+    # What follows the time of grading is the feedback that staff have typed.
+    last = len(worksheet.header) - 1 if columns.graded is None else max(*filter(None, columns))
+    archives = _feedback_zips(export, scored)
+    steps = [
+        f"Choose Upload grading worksheet, and give it {out}.",
+        f"Then choose Upload multiple feedback files in a zip, and give it {[*archives][-1]}.",
+        "For any correction, download a fresh worksheet: Moodle skips rows changed since this one.",
+    ]
+    if len(archives) > 1:
+        steps[1] += (
+            " Read the list that Moodle shows before you confirm. If it does not give each file to "
+            f"its own team, your Moodle is older: cancel, and give it {export.archive}."
+        )
+    return export.finish(archives | {out: export.upload(list(range(last + 1)))}, steps)
+
+
+def _feedback_zips(export: Export, scored: list[Pair]) -> dict[Path, bytes]:
+    """Newer Moodles deliver a team's feedback by the team's number, older ones by its members'."""
+    by_student, members = {}, defaultdict(list)
+    for person, result in scored:
+        page = feedback_page(export.book.with_code(result))
+        by_student[_feedback_name(person.name, person.ids[0])] = page
+        upload = lms.parse("Moodle", "".join(result.origin[:1]))
+        if upload and key(upload.name) in map(key, person.teams):
+            members[upload.name, upload.student].append(result)
+    by_team, apart = {}, []
+    for (team, number), (first, *others) in members.items():
+        # What staff said of one member is not for the others.
+        is_shared = all(
+            (r.adjustment, r.attempt) == (first.adjustment, first.attempt) for r in others
+        )
+        if is_shared and number.isdecimal():
+            page = feedback_page(export.book.with_code(replace(first, name=team)))
+            by_team[_feedback_name(team, number)] = page
+        else:
+            apart.append(team)
+    export.tell("Not in the teams' zip, so give each member their own feedback.html", apart)
+    teams = export.out.parent / f"{export.out.stem}-team-feedback.zip"
+    return {export.archive: zipped(by_student)} | ({teams: zipped(by_team)} if members else {})
+
+
+def _with_times(export: Export, pairs: list[Pair]) -> list[Pair]:
+    book, timed = export.book, []
+    for person, result in pairs:
+        if time := book.time_in(export.sheet, person):
+            result = book.stored_result(book.students[result.student], time)
+        timed.append(Pair(person, result))
+    results = [result for _, result in timed if result.handed_in and result.deadline]
+    export.tell(
+        "No submission time in the sheet, so counted as on time",
+        [who(result) for result in results if not (result.submitted_at or result.marked_late)],
     )
-
-    changed = {r.student: r for _, r in pairs if r != export.results[r.student]}
-    for result in changed.values():
-        export.store.save(result)
-    if changed:
-        everyone = [*(export.results | changed).values()]
-        export.store.save_class(everyone, export.store.marker.unclaimed)
-    return exported
-
-
-def _columns(sheet: Sheet) -> tuple[int, int, int | None]:
-    """Grade, maximum grade and submission time: by English heading, or else by Moodle's order."""
-    grade, most = sheet.column("Grade"), sheet.column("Maximum Grade")
-    if grade is not None and most is not None:
-        return grade, most, sheet.column("Last modified (submission)")
-    for most in reversed(range(2, len(sheet.header))):
-        times = [i for i in range(most + 1, len(sheet.header)) if "(" in sheet.header[i]]
-        if times and grade is None and all(re.fullmatch(r"\d[\d.,]*", r[most]) for r in sheet.rows):
-            return most - 1, most, times[0] if times[1:] else None
-    raise Unusable(
-        f"{sheet.path} has no Grade and Maximum Grade columns. Grade the assignment in points, "
-        "not on a scale, and download its grading worksheet again."
-    )
+    if any(new.result.score != old.result.score for new, old in zip(timed, pairs, strict=True)):
+        export.lines.append(
+            "The upload takes lateness from this worksheet. For the report and the term's "
+            f"gradebook to agree, run: autograder grade {book.policy.lesson} "
+            f"--out {book.store.out} --roster {export.sheet.path}"
+        )
+    return timed
 
 
-def _timed(sheet: Sheet, row: Row, column: int | None, result: Result) -> Result:
-    if not result.deadline or row[column] in ("", "-"):
-        return result
-    zone = result.deadline.timezone
-    try:
-        moment = read_date(row[column], ZoneInfo(zone))
-    except ValueError as error:
-        fix = "Download the worksheet again with Moodle in English, and do not save over it."
-        raise sheet.error(row, f"the submission time {error}. {fix}") from None
-    return resettle(replace(result, submitted_at=in_zone(moment, zone)))
-
-
-def _feedback_name(name: str, participant: str) -> str:
+def _feedback_name(name: str, number: str) -> str:
     """Moodle splits at underscores, and skips names that start with a dot or a tilde."""
     name = re.sub(r"[\W_]+", " ", name).strip()[:100] or "Participant"
-    return f"{name}_{participant}_assignsubmission_file_/feedback.html"
+    return f"{name}_{number}_assignsubmission_file_/feedback.html"

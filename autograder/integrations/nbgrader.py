@@ -16,16 +16,19 @@ from autograder.authoring.release import handout_files, student_libraries
 from autograder.course.folders import write_files
 from autograder.course.layout import Course
 from autograder.course.stubs import BEGIN, END, TODO
+from autograder.course.zones import in_zone
 from autograder.errors import Unusable
+from autograder.gradebook.book import Gradebook as Graded
 from autograder.gradebook.record import Result
-from autograder.gradebook.settle import in_zone
-from autograder.gradebook.store import Store
-from autograder.integrations.lms import Exported, who
-from autograder.reports.views import counted, remarks
+from autograder.integrations.lms import Exported
+from autograder.reports.views import counted, remarks, who
 from autograder.text import printable
 
 CONFIG = "nbgrader_config.py"
-SETTINGS = b"c = get_config()\nc.Execute.timeout = 120  # a check waits out an endless loop\n"
+SETTINGS = """c = get_config()
+c.CourseDirectory.course_id = "{course_id}"
+c.Execute.timeout = 120  # a check waits out an endless loop
+"""
 _BLANK = re.compile(rf"( *){re.escape(TODO)}\n(.*)")
 
 
@@ -34,8 +37,11 @@ def export_nbgrader(course: Course, lessons: list[str], out: Path, results: list
         raise Unusable(f"{out} is a file. Give --out a folder.")
     if results and not importlib.util.find_spec("nbgrader"):
         raise Unusable("--results needs nbgrader. Install it with: python -m pip install nbgrader")
-    classes = [(store.lesson, store.load_class()) for store in map(Store.finished, results)]
-    files = {} if (out / CONFIG).exists() else {CONFIG: SETTINGS}
+    classes = [(book.policy.lesson, book.results()) for book in map(Graded.open, results)]
+    course_id = re.sub(r"[^a-z0-9]+", "-", course.config.title.lower()).strip("-") or "course"
+    files = (
+        {} if (out / CONFIG).exists() else {CONFIG: SETTINGS.format(course_id=course_id).encode()}
+    )
     lessons = course.lessons([*lessons, *(lesson for lesson, _ in classes)])
     for lesson in lessons:
         # Without a marked region, nbgrader would blank the whole cell, docstring and all.
@@ -55,9 +61,10 @@ def export_nbgrader(course: Course, lessons: list[str], out: Path, results: list
     ]
     faults = []
     for lesson, graded in classes:
-        _write_marks(out, lesson, list(graded.values()), course.config.timezone)
-        left_out = [who(result) for result in graded.values() if result.score is None]
-        lines.append(f"{lesson}: {counted(len(graded) - len(left_out), 'grade')} in the gradebook.")
+        _write_marks(out, lesson, graded, course.config.timezone)
+        left_out = [who(result) for result in graded if result.is_pending]
+        count = sum(result.score is not None for result in graded)
+        lines.append(f"{lesson}: {counted(count, 'grade')} in the gradebook.")
         faults += left_out
     if faults:
         lines.append(f"Left out after a grader fault; fix it and grade again: {', '.join(faults)}")

@@ -59,6 +59,8 @@ class Conversation:
         self.running: Running | None = None  # the last that the worker said of where it is
         self.fatal: list[Place] = []  # statements that hung or ended a worker
         self.stopped: dict[str, str] = {}  # functions that are not asked again, and why
+        self.has_returned: set[str] = set()
+        self.has_timed_out: set[str] = set()
         self.seconds: defaultdict[str, float] = defaultdict(float)
         self.received: Counter[str] = Counter()
         self.failed_loads = 0
@@ -153,9 +155,14 @@ class Conversation:
                     asides = Asides()
                     reply = self._reply(calls[index][0], self.limits.cpu_seconds, asides)
                     answers[index] = Answer(reply, asides)
+                    self.has_returned.add(calls[index][0])
             except Stop as stop:
                 self.close()
-                self.stopped[calls[index][0]] = str(stop)
+                name = calls[index][0]
+                # One slow input should cost only its own test, if the function ever returns.
+                if str(stop) != "timeout" or name not in self.has_returned - self.has_timed_out:
+                    self.stopped[name] = str(stop)
+                self.has_timed_out.add(name)
                 answers[index] = Answer.stopped(str(stop), asides)
             else:
                 self._watch(closely=False)

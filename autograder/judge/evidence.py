@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from msgspec import Raw
 
 from autograder.course.answers import STOPS, Answer
@@ -13,7 +14,7 @@ from autograder.judge.conversation import Conversation
 from autograder.source.outline import Statement
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules
-from autograder.values.compare import equal
+from autograder.values.compare import as_numbers, close, equal
 from autograder.worker.protocol import Defined, Loaded, Probe, Raised
 
 Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
@@ -127,7 +128,9 @@ class Evidence:
 
         fixed = [call for other in self.exercise.tests if not other.seeded for call in other.calls]
         guesses = (call.parts.get(part) for call in [*self.exercise.public, *fixed])
-        return test.seeded and not any(map(fits_all, guesses))
+        numbers = [as_numbers(call.parts.get(part)) for call in test.calls]
+        is_nought = all(n is not None and close(np.zeros_like(n), n) for n in numbers)
+        return test.seeded and not is_nought and not any(map(fits_all, guesses))
 
 
 def gather(

@@ -65,8 +65,18 @@ def _lost_precision(evidence: Evidence) -> str | None:
     for decimals in FINE_DECIMALS:
         if all(_is_rounded(actual, expected, decimals) for actual, expected in pairs):
             return "rounded"
-    is_near = all(ROUGH.equal(*pair) for pair in pairs)
+    is_near = all(ROUGH.equal(*pair) and not _are_integers(pair[1]) for pair in pairs)
     return "imprecise" if is_near and not all(equal(*pair) for pair in pairs) else None
+
+
+def _are_integers(value: Any) -> bool:
+    """Integers have no digits to lose."""
+    if isinstance(value, list | tuple):
+        return any(map(_are_integers, value))
+    return isinstance(value, int) or getattr(getattr(value, "dtype", None), "kind", "") in (
+        "i",
+        "u",
+    )
 
 
 def _is_rounded(actual: Any, expected: Any, decimals: int) -> bool:

@@ -1,26 +1,34 @@
 """Marks whole submissions to one lesson."""
 
-from contextlib import closing
+import ast
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from autograder.course.config import Limits
 from autograder.course.excerpts import Excerpts
+from autograder.course.layout import digest
 from autograder.course.plan import Exercise
 from autograder.diagnosis.explain import fault_verdict, plain_verdict
 from autograder.diagnosis.verdict import Verdict
+from autograder.flags import Flag
 from autograder.intake.submission import Submission
 from autograder.marking import remarks
 from autograder.marking.examination import Examination
 from autograder.runners.interface import Runner
+from autograder.source.parsing import UNPARSABLE
 from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
 
 
 @dataclass
 class Marked:
     verdicts: dict[str, Verdict]
     notes: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     version: int = 0  # which of the submission's versions these are for
+    code_digest: str = ""  # of the graded file, if it is begun
+    copies_reference: bool = False
 
     @property
     def score(self) -> float:
@@ -56,6 +64,27 @@ class Examiner:
             e.name: fault_verdict(e) if e.fault else findings[e.name].verdict
             for e in self.exercises
         }
-        flags = [f"Grader fault in {e.name}: {e.fault}" for e in self.exercises if e.fault]
+        flags = [remarks.fault(e.name, e.fault) for e in self.exercises if e.fault]
         flags += remarks.flags(examination, findings, submission.self_check)
-        return Marked(verdicts, remarks.notes(examination, findings), flags, version)
+        marked = Marked(verdicts, remarks.notes(examination, findings), flags, version)
+        source = modules[self.syllabus.lesson]
+        if any(self.syllabus.progress(source).values()):
+            marked.code_digest = digest(source.text.encode())
+        marked.copies_reference = all(self._is_copied(e.name, source) for e in self.exercises)
+        return marked
+
+    def _is_copied(self, name: str, source: Source) -> bool:
+        """Whether it is the reference's function, apart from its comments and layout."""
+        last = source.outline.binding(name)[-1:]
+        if not last or last[0].function != name or last[0].kind == "broken":
+            return False
+        return _body(last[0].text) == _body(self.reference.sources[name])
+
+
+@lru_cache(maxsize=256)
+def _body(function: str) -> list[str]:
+    with suppress(*UNPARSABLE):
+        match ast.parse(function).body:
+            case [ast.FunctionDef() as node]:
+                return [ast.dump(each) for each in node.body[bool(ast.get_docstring(node)) :]]
+    return []

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from autograder.diagnosis.explain import obstacle
 from autograder.diagnosis.in_the_text import misspelling
+from autograder.flags import Flag
 from autograder.intake.manifest import SelfCheck
 from autograder.judge.program import Extent, added_by
 from autograder.marking.examination import Examination, Finding
@@ -59,17 +62,21 @@ def _on_spelling(examination: Examination, findings: dict[str, Finding]) -> Iter
 
 def flags(
     examination: Examination, findings: dict[str, Finding], claimed: SelfCheck | None
-) -> list[str]:
+) -> list[Flag]:
     blocked = {action for run in examination.runs.values() for action in run.conversation.blocked}
-    found = [f"Blocked: it tried to {action}." for action in sorted(blocked)]
+    found = [Flag("blocked", f"Blocked: it tried to {action}.") for action in sorted(blocked)]
     for name, finding in findings.items():
         if finding.fault:
-            found.append(f"Grader fault in {name}: {finding.fault}")
+            found.append(fault(name, finding.fault))
         elif not finding.passed:
-            found += _on_lost_marks(finding)
+            found += (Flag("machine", text, name) for text in _on_lost_marks(finding))
     if claimed:
-        found += _on_self_check(findings, claimed)
-    return [printable(shorten(flag, 400)) for flag in dict.fromkeys(found)]
+        found += (Flag("machine", text) for text in _on_self_check(findings, claimed))
+    return [replace(flag, text=printable(shorten(flag.text, 400))) for flag in found]
+
+
+def fault(exercise: str, cause: str) -> Flag:
+    return Flag("fault", f"Grader fault in {exercise}: {cause}", exercise)
 
 
 def _on_lost_marks(finding: Finding) -> Iterator[str]:

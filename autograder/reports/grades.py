@@ -12,24 +12,30 @@ from autograder.text import printable
 
 def grades_sheet(results: list[Result]) -> bytes:
     names = list(dict.fromkeys(name for result in results for name in result.exercises))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "score", "max_score", *names, "lateness", "notes", "name"])
+    table = [["student", "score", "max_score", *names, "lateness", "notes", "name"]]
     for result in results:
-        scores = {name: verdict.score for name, verdict in result.exercises.items()}
+        scores = {
+            name: verdict.score for name, verdict in result.exercises.items() if result.has_work
+        }
         marks = [result.score, result.max_score, *map(scores.get, names), result.days_late]
-        notes = [result.problem, *result.flags, *remarks(result), *result.notes]
-        writer.writerow(
+        notes = [result.open_problem, *result.flags, *remarks(result), *result.notes]
+        table.append(
             [
-                _inert(result.student),
+                inert(result.student),
                 *(figure(mark, 6) for mark in marks),
-                _inert(" | ".join(filter(None, notes))),
-                _inert(result.name),
+                inert(" | ".join(filter(None, dict.fromkeys(notes)))),
+                inert(result.name),
             ]
         )
+    return as_csv(table)
+
+
+def as_csv(table: list[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(table)
     return text.getvalue().encode()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """One line that no spreadsheet takes for a formula, even one that splits at semicolons."""
     return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", re.sub("[\n\t]", " ", printable(text)))

@@ -3,11 +3,22 @@
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from autograder.diagnosis.verdict import Verdict
+from autograder.flags import Flag, Kind
 from autograder.gradebook.record import Result
 
-MOST_ANSWERS = 20
+MOST_ANSWERS = 20  # each with its example; the rarer ones are pooled by exercise
+Section = Literal["concern", "mistake", "answer", "other", "copy", "absent"]
+_FAILURES = {
+    "wrong": "Other wrong answers, each given by few.",
+    "error": "It raises an exception on the hidden inputs.",
+    "timeout": "It runs out of time.",
+    "memory": "It runs out of memory.",
+    "not_started": "Not started.",
+    "missing": "There is no function of this name.",
+}
 
 
 @dataclass(eq=False)
@@ -16,7 +27,9 @@ class Group:
 
     id: str
     label: str
-    verdict: Verdict | None
+    exercise: str = ""
+    verdict: Verdict | None = None  # of one member, to show
+    flag: Flag | None = None
     members: list[Result] = field(default_factory=list)
 
 
@@ -26,47 +39,87 @@ class Summary:
         self.max_score = max((result.max_score for result in results), default=0)
         self.outcomes: dict[str, Counter[str]] = defaultdict(Counter)
         self.tags = {result.student: "" for result in results}
-        self._groups: dict[tuple[str, str, str], Group] = {}
+        self._groups: dict[tuple[Section, str, str, str], Group] = {}
+        self.handed_in = [result for result in results if result.handed_in]
+        answers = Counter(
+            (name, verdict.answer)
+            for result in self.handed_in
+            for name, verdict in result.exercises.items()
+            if verdict.answer and not verdict.mistake
+        )
+        self._common_answers = dict(answers.most_common(MOST_ANSWERS))
         for result in results:
             self._add(result)
-        self.faults = self._ranked("fault")
-        self.concerns = self._ranked("refusal") + self.faults + self._ranked("flag")
-        self.mistakes = self._ranked("mistake")
-        answers = self._ranked("answer")
-        self.answers, self.rarer_answers = answers[:MOST_ANSWERS], len(answers[MOST_ANSWERS:])
+        self._add_copies()
+
+        kinds = get_args(Kind)
+        self.concerns = self.ranked("concern")
+        self.concerns.sort(key=lambda group: kinds.index(group.flag.kind) if group.flag else 0)
+        self.faults = [
+            group for group in self.concerns if group.flag and group.flag.kind == "fault"
+        ]
         self.mean = statistics.fmean(self.scores) if self.scores else None
         self.median = statistics.median(self.scores) if self.scores else None
         self.figures = {
             "Students": len(results),
             "Mean": self.mean,
             "Median": self.median,
-            "Full marks": sum(result.score == round(result.max_score, 6) for result in results),
+            "Full marks": sum((r.score or 0) >= round(r.max_score, 6) > 0 for r in results),
             "Late": sum(r.days_late > 0 if r.deadline else r.marked_late for r in results),
             "To review": len({r.student for group in self.concerns for r in group.members}),
         }
 
+    def ranked(self, section: Section) -> list[Group]:
+        groups = (group for key, group in self._groups.items() if key[0] == section)
+        return sorted(groups, key=lambda group: -len(group.members))
+
     def _add(self, result: Result) -> None:
-        if result.problem:
-            self._join(result, "refusal", result.problem)
-        for flag in dict.fromkeys(result.flags):
-            self._join(result, "fault" if flag.startswith("Grader fault") else "flag", flag)
+        for flag in result.concerns:
+            self._join(result, "concern", flag.text, flag.exercise).flag = flag
+        if not result.handed_in:
+            label = "Nothing was handed in." if result.score is None else "Marked by staff alone."
+            self._join(result, "absent", label)
+            return
         for name, verdict in result.exercises.items():
             self.outcomes[name][verdict.outcome] += 1
-            if verdict.mistake:
-                self._join(
-                    result, "mistake", name, f"{verdict.mistake} {verdict.diagnosis}", verdict
-                )
-            elif verdict.answer and verdict.outcome != "passed":
-                self._join(result, "answer", name, verdict.answer, verdict)
+            if verdict.outcome in _FAILURES and not result.problem:
+                self._add_failure(result, name, verdict)
+        if result.problem and result.score is not None:
+            self._join(result, "other", "Nothing in the work could be graded.")
+        if result.penalty:
+            self._join(result, "other", "Handed in late.")
+        if result.adjustment and result.adjustment.gives_marks:
+            self._join(result, "other", "Marks set by staff.")
+
+    def _add_failure(self, result: Result, name: str, verdict: Verdict) -> None:
+        if verdict.mistake:
+            group = self._join(result, "mistake", verdict.diagnosis, name, verdict.mistake)
+        elif verdict.answer and (name, verdict.answer) in self._common_answers:
+            group = self._join(result, "answer", "", name, verdict.answer)
+        else:
+            raises = verdict.outcome == "error" and verdict.error
+            label = f"It fails with {verdict.error}." if raises else _FAILURES[verdict.outcome]
+            self._join(result, "other", label, name)
+            return
+        group.verdict = group.verdict or verdict
+
+    def _add_copies(self) -> None:
+        alike = defaultdict(list)
+        for result in self.handed_in:
+            if result.copies_reference:
+                self._join(result, "copy", "Every function is the reference solution's own code.")
+            elif result.code_digest:
+                alike[result.code_digest].append(result)
+        for code, members in alike.items():
+            owners = {result.attempt.owner for result in members if result.attempt}  # a team is one
+            for result in members if len(owners) > 1 else ():
+                self._join(result, "copy", "The same code, character for character.", which=code)
 
     def _join(
-        self, result: Result, kind: str, label: str, which: str = "", verdict: Verdict | None = None
-    ) -> None:
-        new = Group(f"g{len(self._groups)}", label, verdict)
-        group = self._groups.setdefault((kind, label, which), new)
+        self, result: Result, section: Section, label: str, exercise: str = "", which: str = ""
+    ) -> Group:
+        new = Group(f"g{len(self._groups)}", label, exercise)
+        group = self._groups.setdefault((section, label, exercise, which), new)
         group.members.append(result)
         self.tags[result.student] += f"{group.id} "
-
-    def _ranked(self, kind: str) -> list[Group]:
-        groups = (group for key, group in self._groups.items() if key[0] == kind)
-        return sorted(groups, key=lambda group: -len(group.members))
+        return group

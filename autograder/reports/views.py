@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
 
+from autograder.course.zones import in_zone
 from autograder.diagnosis.verdict import ALL_PASSED, Example
+from autograder.flags import Kind
 from autograder.gradebook.record import Result
-from autograder.gradebook.settle import extended_due, in_zone
+from autograder.gradebook.settle import extended_due
 from autograder.gradebook.sheet import figure
 from autograder.reports import drawing
 from autograder.reports.summary import Summary
@@ -30,6 +32,19 @@ OUTCOMES = {
     "not_started": "Not started",
     "missing": "Missing",
     "grader_fault": "Grader fault",
+}
+HOW_TO_SETTLE: dict[Kind, str] = {
+    "fault": "Fix the grader, or give this exercise a `score`.",
+    "damaged": "Grade the work again, and put damaged under `settled`. Or give a `score`.",
+    "identity": "Correct the file's name or the roster. Or put identity under `settled`.",
+    "unreadable": "Grade a new file, give a `score`, or put unreadable under `settled`.",
+    "zero": "Read the work and give a `score`. To keep the 0, put zero under `settled`.",
+    "machine": "Install what it needs, give a `score`, or put machine under `settled`.",
+    "attempt": "Put the number of the one that should count under `attempt`. The table lists them.",
+    "files": "Grade the right file by itself. If this one is right, put files under `settled`.",
+    "late": "Give `extension_days`, or a final `score`. If it is right, put late under `settled`.",
+    "blocked": "Read the work. Then give a final `score`, or put blocked under `settled`.",
+    "other": "Give a final `score`, or put other under `settled`.",
 }
 _NOTHING_TO_ADD = ("", ALL_PASSED)
 _NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
@@ -60,12 +75,12 @@ def feedback_text(result: Result) -> str:
         f"{name}: {figure(v.score)} / {figure(v.max_score)}, {OUTCOMES[v.outcome]}\n{v.feedback}"
         for name, v in result.exercises.items()
     ]
-    parts = [total, result.problem, *remarks(result), *result.notes, *marks]
+    parts = [total, result.open_problem, *remarks(result), *result.notes, *marks]
     return printable("\n\n".join(part.strip() for part in parts if part))
 
 
 def report_page(
-    lesson: str, results: list[Result], unclaimed: list[str], link: Callable[[str], str]
+    lesson: str, results: list[Result], notices: list[str], link: Callable[[str], str]
 ) -> bytes:
     """`link` gives the address of a student's page."""
     title = next((result.title for result in results), "") or lesson
@@ -73,8 +88,10 @@ def report_page(
         lesson=lesson,
         title=title,
         results=results,
-        unclaimed=unclaimed,
+        notices=notices,
+        exercises=list(dict.fromkeys(name for result in results for name in result.exercises)),
         summary=Summary(results),
+        how_to_settle=HOW_TO_SETTLE,
         link=link,
     )
     return page.encode()
@@ -83,16 +100,20 @@ def report_page(
 def remarks(result: Result) -> list[str]:
     """Why the score is not just the sum of the judge's marks, in words fit for the student."""
     lines = []
-    if result.score is None:
+    if result.is_pending and not result.problem:
         lines.append(
             "There is no score yet: the grader itself failed, and staff will put it right."
         )
     for name, before in result.judged.items():
-        was = "" if before is None else f" (the grader gave {figure(before)})"
+        was = "" if before is None or result.problem else f" (the grader gave {figure(before)})"
         lines.append(f"Staff set {name} to {figure(result.exercises[name].score)}{was}.")
     adjustment = result.adjustment
     if adjustment and adjustment.total is not None:
         lines.append(f"Staff set the final score to {figure(adjustment.total)}.")
+    for name, points in adjustment.bonuses.items() if adjustment else ():
+        lines.append(
+            f"Staff gave a bonus of {counted(points, 'point')}{f' for {name}' * bool(name)}."
+        )
     if deadline := result.deadline:
         due = _moment(extended_due(deadline, adjustment))
         if adjustment and adjustment.extension_days:
@@ -113,6 +134,10 @@ def remarks(result: Result) -> list[str]:
         if adjustment
         else lines
     )
+
+
+def who(result: Result) -> str:
+    return f"{result.name} ({result.student})" if result.name else result.student
 
 
 def counted(number: float, noun: str) -> str:
@@ -136,6 +161,8 @@ def template(name: str) -> "Template":
         undefined=StrictUndefined,
     )
     environment.filters.update(
+        breakable=lambda name: Markup("_<wbr>").join(name.split("_")),
+        who=who,
         cells=_cells,
         rows=_rows,
         counted=counted,
@@ -153,10 +180,18 @@ def template(name: str) -> "Template":
 
 def _cells(result: Result, exercises: Iterable[str]) -> Markup:
     """The numbers in a student's row of the report. A template takes several times as long."""
-    cells = [f"<td>{figure(result.score) or 'pending'}"]
-    for verdict in map(result.exercises.get, exercises):
-        kind = f' class="{verdict.outcome}" title="{OUTCOMES[verdict.outcome]}"' if verdict else ""
-        cells.append(f"<td{kind}>{figure(verdict.score if verdict else None)}")
+    by_staff = "*" * bool(result.adjustment and result.adjustment.gives_marks)
+    blank = "pending" if result.handed_in else "no work"
+    cells = [f"<td>{figure(result.score) or blank}{by_staff}"]
+    for name in exercises:
+        verdict = result.exercises.get(name)
+        if name in result.judged and verdict:
+            cells.append(f'<td class="staff" title="Set by staff">{figure(verdict.score)}*')
+        elif verdict and result.handed_in:
+            kind = f'class="{verdict.outcome}" title="{OUTCOMES[verdict.outcome]}"'
+            cells.append(f"<td {kind}>{figure(verdict.score)}")
+        else:
+            cells.append("<td>")
     return Markup(f"{''.join(cells)}<td>{result.days_late or ''}")
 
 

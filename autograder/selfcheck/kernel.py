@@ -27,7 +27,8 @@ class Kernel:
         sys.meta_path.insert(0, self)
 
     def saved(self, syllabus: Syllabus) -> OwnWork:
-        return read_own_work(self.folders, syllabus, self.limits)
+        cells = self.cells() if syllabus.lesson == self.syllabus.lesson else None
+        return read_own_work(self.folders, syllabus, self.limits, has_run=cells)
 
     def live(self, syllabus: Syllabus) -> OwnWork:
         """With the cells that were run in place of this lesson's file."""

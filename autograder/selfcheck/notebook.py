@@ -60,6 +60,9 @@ class Magics:
 
     def check(self, name: str) -> None:
         """Run an exercise's visible checks on the cells that have been run."""
+        if not name:
+            print(_listed(self._check(self.syllabus.own, self.kernel.live)))
+            return
         if name not in self.syllabus.own:
             raise UsageError(f"No such exercise. {suggest(name, self.syllabus.own)}")
         [checked] = self._check([name], self.kernel.live)
@@ -72,8 +75,13 @@ class Magics:
             hint = f"\nIf you have written {name}, run the cell first, then this one again."
             text = f"{name}: {_outcome(checked)}\n{verdict.feedback}"
             print(text + hint * (verdict.outcome == "missing"), file=sys.stderr)
-        if difference := self._against_saved(checked):
+        saved = self.kernel.saved(self.syllabus)
+        if difference := self._against_saved(checked, saved):
             print(difference)
+        if saved.rival:
+            print(
+                f"Note: `autograder package` would take {saved.rival}. %hand_in zips this notebook."
+            )
         _show([checked.picture])
 
     def _check(self, names: list[str], read: Callable[[Syllabus], OwnWork]) -> list[Checked]:
@@ -84,8 +92,7 @@ class Magics:
         unsaved = [cell for cell, time in self.kernel.ran_at.items() if time > saved.saved_at]
         return Drift(self.kernel.cells(), saved.modules[self.lesson], self.syllabus, unsaved)
 
-    def _against_saved(self, checked: Checked) -> str:
-        saved = self.kernel.saved(self.syllabus)
+    def _against_saved(self, checked: Checked, saved: OwnWork) -> str:
         if saved.problem or checked.verdict.outcome == "missing":  # on Colab nothing is saved here
             return ""
         drift = self._drift(saved)
@@ -132,7 +139,7 @@ class Magics:
         except (Unusable, OSError) as error:
             raise UsageError(str(error)) from None
         print(f"The saved {work.modules[self.lesson].name}:")
-        print("\n".join([*(f"  {_outcome(row):<12}{row.name}" for row in rows), *work.notes]))
+        print("\n".join([_listed(rows), *work.notes]))
         for name in self.syllabus.own:
             if remark := drift.defined_twice(name):
                 print(remark)
@@ -141,6 +148,10 @@ class Magics:
 
 def _outcome(checked: Checked) -> str:
     return checked.verdict.outcome.replace("_", " ")
+
+
+def _listed(rows: list[Checked]) -> str:
+    return "\n".join(f"  {'waiting' if r.waits_for else _outcome(r):<12}{r.name}" for r in rows)
 
 
 def _show(pictures: list[bytes]) -> None:

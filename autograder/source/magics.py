@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 RUN_IN_PLACE = ("time", "capture", "prun")  # cell magics whose body defines what it would alone
 WRITE_A_FILE = ("writefile", "file")
+PYLAB = (
+    "import numpy, matplotlib, pylab; import numpy as np; from matplotlib import mlab, pyplot; "
+    "import matplotlib.pyplot as plt; from matplotlib.pylab import *; from numpy import *"
+)
+RUN_FILE = "__run__"  # the worker gives this name to all code
 MAX_EFFORT = 10**7  # IPython reads the whole cell again for each magic in it
 _COMMENTED_BY_COLAB = re.compile(
     r"^(# Commented out IPython magic to ensure Python compatibility\.\n"
@@ -43,12 +48,21 @@ def magic_in(node: ast.stmt) -> Magic | None:
             texts = [str(arg.value) for arg in args if isinstance(arg, ast.Constant)]
             match method, texts:
                 case "run_cell_magic", [name, line, body]:
-                    return Magic(name, line.split(), body)
+                    return Magic(name, _words(line), body)
                 case "run_line_magic", [name, line]:
-                    return Magic(name, line.split())
+                    return Magic(name, _words(line))
                 case "system", _:
                     return Magic("system", [])
     return None
+
+
+def _words(line: str) -> list[str]:
+    return [word.strip("'\"") for word in re.findall(r"""'[^']*'|"[^"]*"|\S+""", line)]
+
+
+def import_name(stem: str) -> str:
+    """`%run` takes files whose names could not be imported."""
+    return re.sub(r"\W", "_", stem)
 
 
 def uncomment_colab(script: str) -> str:

@@ -129,11 +129,16 @@ class _Reader:
 
     def _add_magic(self, magic: magics.Magic, line: int, is_cell: bool) -> None:
         """Others change nothing that a function can see."""
-        file = PurePosixPath(magic.arguments[-1].strip("'\"") if magic.arguments else "")
+        file = PurePosixPath(next((word for word in magic.arguments if word[:1] != "-"), ""))
         if magic.body is None:
-            if magic.name == "run" and file.stem.isidentifier():
-                node = ast.ImportFrom(file.stem, [ast.alias("*")], 0)
-                self.read_as(node, line, ast.unparse(node))
+            if magic.name == "pylab":
+                self.read(magics.PYLAB, line - 1, is_cell=False)
+            elif magic.name == "run" and file.stem:
+                module = magics.import_name(file.stem)
+                shares_names = "-i" in magic.arguments or file.suffix == ".ipynb"
+                text = f"{magics.RUN_FILE}({module!r}, {shares_names})"
+                run = Statement(line, line, text, "definition", imports=[Import(module, "*")])
+                self.outline.statements.append(run)
         elif magic.name in magics.WRITE_A_FILE and file.suffix == ".py":
             appends = not {"-a", "--append"}.isdisjoint(magic.arguments)
             before = self.outline.written.get(file.name, "") if appends else ""

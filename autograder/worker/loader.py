@@ -12,10 +12,12 @@ import linecache
 import sys
 import warnings
 from collections.abc import Callable
+from functools import partial
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from autograder.source.magics import RUN_FILE
 from autograder.worker.calls import explain
 from autograder.worker.ipython import BUILT_INS
 from autograder.worker.protocol import Defined, Load, Loaded, Place, Raised, Response, Running, Step
@@ -71,6 +73,7 @@ class Loader:
     def _run(self, name: str, namespace: dict[str, Any]) -> None:
         module, flags = self.load.modules[name], 0
         namespace.update(BUILT_INS, __file__=module.file)
+        namespace[RUN_FILE] = partial(self._run_file, namespace)
         linecache.cache[module.file] = (0, None, module.text.splitlines(True), module.file)
         for step in module.steps:
             place = name, step.line
@@ -83,6 +86,15 @@ class Loader:
             else:
                 self._note_bindings(place, before)
             self.stand_ins.install(namespace)
+
+    def _run_file(self, namespace: dict[str, Any], name: str, shares_names: bool) -> None:
+        """IPython's %run."""
+        if shares_names and name in self.load.modules:
+            self.namespaces[name] = namespace
+            self._run(name, namespace)
+        else:
+            names = vars(importlib.import_module(name))
+            namespace.update({key: names[key] for key in names if not key.startswith("__")})
 
     def _note_bindings(self, place: Place, before: dict[str, Any]) -> None:
         namespace = self.namespaces[place[0]]

@@ -1,0 +1,57 @@
+"""What staff have decided for a results folder, as the last run of `grade` was told it."""
+
+import os
+from datetime import UTC
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from msgspec import Struct
+
+from autograder.course.config import Config
+from autograder.course.zones import in_zone
+from autograder.gradebook.record import Deadline
+
+
+class KeptSheet(Struct):
+    """Where a sheet is, and a copy for the day that it is moved."""
+
+    quoted_path: str
+    data: bytes
+
+    @classmethod
+    def of(cls, path: Path) -> "KeptSheet":
+        return cls(quote(os.fsencode(path.resolve())), path.read_bytes())
+
+    @property
+    def path(self) -> Path:
+        return Path(unquote(self.quoted_path, errors="surrogateescape"))
+
+    def now(self) -> "KeptSheet":
+        return KeptSheet(self.quoted_path, self.path.read_bytes()) if self.path.exists() else self
+
+
+class Policy(Struct, kw_only=True):
+    lesson: str
+    title: str = ""
+    lessons: list[str] = []  # all of the course's, in order
+    points: dict[str, float] = {}
+    course_digest: str = ""  # of the course that these points are from
+    timezone: str = "UTC"
+    deadline: Deadline | None = None
+    roster: KeptSheet | None = None
+    adjustments: list[KeptSheet] = []
+
+    @property
+    def sheets(self) -> list[KeptSheet]:
+        return [self.roster, *self.adjustments] if self.roster else self.adjustments
+
+    def read_sheets_again(self) -> None:
+        self.roster = self.roster and self.roster.now()
+        self.adjustments = [sheet.now() for sheet in self.adjustments]
+
+    def follow(self, config: Config) -> None:
+        lesson, self.deadline = config.lessons[self.lesson], None
+        self.title, self.lessons, self.timezone = lesson.title, [*config.lessons], config.timezone
+        if lesson.due:
+            due = in_zone(lesson.due, config.timezone).astimezone(UTC)
+            self.deadline = Deadline(due, config.timezone, config.late)

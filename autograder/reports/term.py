@@ -1,0 +1,118 @@
+"""The whole term in one sheet: a row for each student, and a column for each lesson."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import Unusable
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.matching import names_agree, words
+from autograder.gradebook.record import Result
+from autograder.gradebook.sheet import IdIndex, figure
+from autograder.reports.grades import as_csv, inert
+from autograder.reports.outputs import write_outputs
+from autograder.reports.views import counted, who
+
+
+@dataclass(eq=False)
+class TermRow:
+    student: str
+    name: str
+    has_lasting_id: bool
+    results: dict[str, Result] = field(default_factory=dict)
+
+
+class Term:
+    def __init__(self) -> None:
+        self.rows: list[TermRow] = []
+        self.by_id: IdIndex[TermRow] = IdIndex([])
+        self.by_name: dict[frozenset[str], list[TermRow]] = defaultdict(list)
+        self.doubts: list[str] = []
+
+    def add(self, folder: Path, results: list[Result], is_alone: bool) -> None:
+        # Moodle numbers the students anew for each assignment.
+        is_moodle = any(result.identity and result.identity.lms == "Moodle" for result in results)
+        namesakes = Counter(frozenset(words(result.name)) for result in results)
+        found = []
+        for result in results:
+            ids = [result.student, *result.other_ids]
+            ids = ids[1:] if is_moodle and result.student.rstrip("~").isdecimal() else ids
+            name = frozenset(words(result.name))
+            if not (ids or is_alone) and (not name or namesakes[name] > 1):
+                raise Unusable(
+                    f"In {folder}, {who(result)} has no name of their own, and Moodle's numbers "
+                    "change with each assignment. Grade each lesson with its worksheet as --roster."
+                )
+            found.append(
+                (result, ids, name, self._find(result, ids, name if namesakes[name] < 2 else None))
+            )
+        for result, ids, name, row in found:
+            if not row:
+                self.rows.append(row := TermRow([*ids, result.student][0], result.name, bool(ids)))
+            elif ids and not row.has_lasting_id:
+                row.student, row.has_lasting_id = ids[0], True
+            self._enter(folder, result, row)
+            for each in ids:
+                self.by_id.add(each, row)
+            self.by_name[name] += [row] * (row not in self.by_name[name])
+
+    def name_the_renumbered(self) -> None:
+        """Where Moodle's numbers are all that is known, and they differ, names stand for ids."""
+        rows = [row for row in self.rows if not row.has_lasting_id]
+        numbers = [number for row in rows for number in {r.student for r in row.results.values()}]
+        for row in rows if not len(rows) == len(numbers) == len(set(numbers)) else ():
+            row.student = row.name
+
+    def _find(self, result: Result, ids: list[str], name: frozenset[str] | None) -> TermRow | None:
+        for each in ids:
+            rows = self.by_id.matches(each)
+            # A roster's other numbers can clash by chance with ids of another kind.
+            is_sure = each == result.student or not each.isdecimal()
+            for row in rows:
+                if (is_sure and row.student == each) or names_agree(row.name, result.name):
+                    return row
+        rows = self.by_name.get(name, []) if name else []
+        return rows[0] if len(rows) == 1 and not (ids and rows[0].has_lasting_id) else None
+
+    def _enter(self, folder: Path, result: Result, row: TermRow) -> None:
+        earlier = row.results.get(result.lesson)
+        if earlier and earlier.has_work and result.has_work:
+            raise Unusable(
+                f"{who(result)} has a mark for {result.lesson} in {folder} and in another folder."
+            )
+        if not names_agree(row.name, result.name):
+            self.doubts.append(f"{row.student} is {row.name}, but {result.name} in {folder}.")
+        row.name = row.name or result.name
+        if not earlier or result.has_work:
+            row.results[result.lesson] = result
+
+
+def write_term(folders: list[Path], out: Path) -> tuple[list[str], int]:
+    """What to tell the instructor, and how many students have no total yet."""
+    books = [Gradebook.open(folder) for folder in dict.fromkeys(map(Path.resolve, folders))]
+    order = max((book.policy.lessons for book in books), key=len)
+    graded = [book.policy.lesson for book in books]
+    lessons = [lesson for lesson in dict.fromkeys([*order, *graded]) if lesson in graded]
+    term = Term()
+    for book in books:
+        term.add(book.store.out, book.results(), len(books) == 1)
+
+    term.name_the_renumbered()
+
+    table, pending = [["student", "name", *lessons, "total"]], []
+    for row in sorted(term.rows, key=lambda row: row.student):
+        scores = [result.score if (result := row.results.get(name)) else None for name in lessons]
+        is_pending = any(r.is_pending for r in row.results.values())
+        total = None if is_pending else sum(filter(None, scores))
+        pending += [row.student] * is_pending
+        table.append(
+            [inert(row.student), inert(row.name), *(figure(n, 6) for n in [*scores, total])]
+        )
+    write_outputs({out: as_csv(table)})
+
+    most = sum({book.policy.lesson: sum(book.policy.points.values()) for book in books}.values())
+    lines = [f"{out} has {counted(len(term.rows), 'student')}, with totals out of {figure(most)}."]
+    lines += ["A lesson that was not handed in is blank, and adds nothing.", *term.doubts]
+    if pending:
+        lines.append(f"No total yet, as a mark is pending: {', '.join(pending)}")
+    return lines, len(pending)
