@@ -17,9 +17,12 @@ class Confinement:
     """Prepared once by the warm parent, fitted to each scratch folder, entered by each fork."""
 
     def __init__(self, secrets: list[Path], datasets: Path) -> None:
-        self.has_landlock = landlockpy.supported()
+        try:
+            self.has_landlock = landlockpy.supported()
+        except OSError:  # some containers' seccomp profiles answer EPERM, not ENOSYS
+            self.has_landlock = False
         if not self.has_landlock and os.geteuid() != 0:
-            raise OSError("this kernel does not offer Landlock")
+            raise OSError("this kernel or container does not offer Landlock")
         self.roots = landlock.import_roots()
         self.readable = [*landlock.readable(self.roots, secrets), (str(datasets), landlock.READ)]
         self.system_calls = _Filter(seccomp.for_computing())
