@@ -2,11 +2,14 @@
 
 import contextlib
 import itertools
-import shutil
+import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,8 +25,10 @@ Job = TypeVar("Job")
 BATCH = 8
 CONNECT_SECONDS = 15
 Parcel = tuple[str, str, str, bool, dict[str, bytes]]  # run, engine, lesson, confined, files
+Secrets = tuple[str, dict[str, bytes]]  # the seed, and the files of the solutions folder
+SWEEP = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
 
-_markers: dict[str, LessonMarker] = {}
+_markers: dict[str, tuple[LessonMarker, contextlib.ExitStack]] = {}
 _opening = threading.Lock()
 
 
@@ -40,7 +45,10 @@ def mark_on_cluster(
         raise Unusable("--scheduler needs Dask: install this package's cluster extra.") from None
     dask: Any = distributed
     paths = [course.root / "course.toml", *course.marking_files(lesson)]
-    files = read_files(course.root, paths)
+    private = {path for path in paths if path.is_relative_to(course.solutions)}
+    files = read_files(course.root, set(paths) - private)
+    # These go with every task, since Dask may spill a result, such as the parcel, to disk.
+    secrets = _Whole((course.seed, read_files(course.root, private - {course.seed_file})))
     try:
         client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
         client.wait_for_workers(1, timeout=CONNECT_SECONDS)
@@ -57,7 +65,7 @@ def mark_on_cluster(
     def send(count: int) -> None:
         for batch in itertools.islice(batches, count):
             submissions = _Whole([submission for _, submission in batch])
-            future = client.submit(_mark, parcel, submissions, pure=False)
+            future = client.submit(_mark, parcel, secrets, submissions, pure=False)
             waiting[future.key] = batch
             running.add(future)
 
@@ -86,37 +94,58 @@ def _same(value: _Whole) -> _Whole:
     return value
 
 
-def _mark(parcel: _Whole, submissions: _Whole) -> list[Marked]:
+@dataclass(frozen=True)
+class _SentCourse(Course):
+    """Its seed is only ever in memory."""
+
+    sent_seed: str
+
+    @cached_property
+    def seed(self) -> str:
+        return self.sent_seed
+
+
+def _mark(parcel: _Whole, secrets: _Whole, submissions: _Whole) -> list[Marked]:
+    run = parcel.value[0]
     with _opening:
-        marker = _markers.get(parcel.value[0]) or _open(parcel.value)
+        if run not in _markers:
+            _markers[run] = _open(parcel.value, secrets.value)
+        marker, _ = _markers[run]
     return [marker.mark(each) for each in submissions.value]
 
 
-def _open(parcel: Parcel) -> LessonMarker:
-    from distributed import get_worker
-
-    run, engine, lesson, confined, files = parcel
+def _open(parcel: Parcel, secrets: Secrets) -> tuple[LessonMarker, contextlib.ExitStack]:
+    (_, engine, lesson, confined, files), (seed, solutions) = parcel, secrets
     if engine != engine_digest():
         raise Unusable("A Dask worker has another version of regression-lab. Install the same one.")
-    home = Path(get_worker().local_directory)  # Dask clears it, even after a crash
-    root = Path(tempfile.mkdtemp(dir=home))
-    write_files(root, files)
-    marker = LessonMarker(Course.open(root), lesson, [], confined)
-    try:
+    with contextlib.ExitStack() as stack:
+        root = stack.enter_context(_swept_folder())
+        write_files(root, files | solutions)
+        opened = Course.open(root)
+        course = _SentCourse(opened.root, opened.config, seed)
+        course.seed_file.write_text("A decoy: failing to read a missing file would prove nothing.")
+        marker = LessonMarker(course, lesson, [], confined)
+        stack.callback(marker.close)
         marker.prove_confinement()
         _ = marker.examiner  # collected once, before threads share it
-    except BaseException:
-        _discard(marker)
-        raise
-    _markers[run] = marker
-    return marker
+        # The code is in memory now. Data stays, as a view may read it while marking.
+        for path in [course.seed_file, *course.solutions.rglob("*.py")]:
+            path.unlink()
+        return marker, stack.pop_all()
+
+
+@contextlib.contextmanager
+def _swept_folder() -> Iterator[Path]:
+    """Another process removes it when our pipe to it closes, as it does even on SIGKILL."""
+    from distributed import get_worker
+
+    folder = tempfile.mkdtemp(dir=get_worker().local_directory)
+    sweeper = [sys.executable, "-I", "-S", "-c", SWEEP, folder]
+    with subprocess.Popen(sweeper, stdin=subprocess.PIPE, start_new_session=True):
+        yield Path(folder)
 
 
 def _close(run: str) -> None:
-    if marker := _markers.pop(run, None):
-        _discard(marker)
-
-
-def _discard(marker: LessonMarker) -> None:
-    marker.close()
-    shutil.rmtree(marker.course.root)
+    if run in _markers:
+        _, stack = _markers.pop(run)
+        stack.close()
