@@ -47,9 +47,9 @@ def canvas_week(folder):
     files = {
         "submissions.zip": zipped(download),
         "gradebook.csv": "Student,ID,Section,Lab 1 (55)\nPoints Possible,,,100\n"
-        "A,4021,S,\nB,4022,S,\n",
-        "worksheet.csv": "Identifier,Grade,Maximum Grade,Last modified (grade)\n"
-        "Participant 4021,,20,-\n",
+        "Synthetic,4021,S,\nSynthetic,4022,S,\n",
+        "worksheet.csv": "Identifier,Full name,Grade,Maximum Grade,Last modified (grade)\n"
+        "Participant 4021,Synthetic,,20,-\n",
         "adjustments.csv": blocks("docs/instructor.md", "csv")[0],
     }
     return write(folder, files)
@@ -77,6 +77,7 @@ def test_the_instructors_guide(tmp_path):
     shell("".join(blocks("docs/instructor.md", "sh")), canvas_week(tmp_path))
     assert [row["score"] for row in grades(tmp_path / "results").values()] == ["19.5", "17"]
     assert "4021,S,97.5" in (tmp_path / "upload.csv").read_text()
+    assert "4021,Synthetic,19.5,19.5" in (tmp_path / "term.csv").read_text()
     assert (tmp_path / "upload-feedback.zip").is_file() and (
         tmp_path / "upload-moodle.csv"
     ).is_file()
@@ -84,7 +85,7 @@ def test_the_instructors_guide(tmp_path):
 
 def test_the_results_page(own_course):
     shell(blocks("docs/results.md", "sh")[0], canvas_week(own_course))
-    assert "4022,S,85" in (own_course / "upload.csv").read_text()
+    assert "4022,Synthetic,17,17" in (own_course / "term.csv").read_text()
 
 
 def test_the_authoring_page_goes_from_new_to_a_graded_class(own_course, tmp_path):
