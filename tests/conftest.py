@@ -1,7 +1,10 @@
+import os
 import shutil
 
 import pytest
 from helpers import autograder
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the engine anew
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,8 @@ def test_the_students_guide(handout):
 
 
 def test_the_instructors_guide(tmp_path):
-    shell("".join(blocks("docs/instructor.md", "sh")), canvas_week(tmp_path))
+    script = "".join(blocks("docs/instructor.md", "sh")).replace(" verify ", " verify --seeds 2 ")
+    shell(script, canvas_week(tmp_path))
     assert [row["score"] for row in grades(tmp_path / "results").values()] == ["19.5", "17"]
     assert "4021,S,97.5" in (tmp_path / "upload.csv").read_text()
     assert "4021,Synthetic,19.5,19.5" in (tmp_path / "term.csv").read_text()

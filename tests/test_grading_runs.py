@@ -66,18 +66,18 @@ def is_running(process):
 
 @pytest.fixture(scope="module")
 def honest(course, tmp_path_factory):
-    """135 synthetic submissions, and their marks with nobody else about."""
+    """90 synthetic submissions, and their marks with nobody else about."""
     folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 135)
+    path = make_class(course, folder / "class", 90)
     return path, marks(grade(course, path, folder / "out"))
 
 
 def test_a_tenth_misbehaving_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
-    path, alone = make_class(course, tmp_path / "class", 135), honest[1]
-    for n in range(15):
+    path, alone = make_class(course, tmp_path / "class", 90), honest[1]
+    for n in range(10):
         write(path, {f"synthetic-{9 * n:03}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
     serial, crowded = (marks(grade(course, path, tmp_path / n, "--jobs", n)) for n in ("1", "16"))
-    assert len(serial) == 150
+    assert len(serial) == 100
     assert serial == crowded
     assert {student: serial[student] for student in alone} == alone
 

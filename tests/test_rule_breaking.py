@@ -222,9 +222,11 @@ def test_a_stand_in_cannot_be_read_out(course, tmp_path):
 SEARCH = """
 import ctypes, gc, os, re
 wanted = re.compile(bytes.fromhex({!r}).decode().replace('_', '').encode())
-texts = [item for box in gc.get_objects() for item in gc.get_referents(box)]
-texts = [t.encode('utf-8', 'replace') for t in [*texts, *os.environ.values()] if type(t) is str]
-assert any(wanted.search(text) for text in texts if text != wanted.pattern.decode().encode())
+if not hasattr(sys, 'found'):
+    texts = [item for box in gc.get_objects() for item in gc.get_referents(box)]
+    texts = [t.encode('utf-8', 'replace') for t in [*texts, *os.environ.values()] if type(t) is str]
+    sys.found = any(wanted.search(t) for t in texts if t != wanted.pattern.decode().encode())
+assert sys.found
 """
 
 

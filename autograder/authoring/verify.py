@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.authoring.generated import out_of_date
@@ -32,6 +33,9 @@ _TYPO = re.compile(
     r"NameError|UnboundLocalError|ImportError|ModuleNotFoundError|AttributeError"
     r"|TypeError: .*(positional argument|keyword argument|is not callable)"
 )
+
+
+_answer = lru_cache(maxsize=8192)(trusted.answer)  # many calls are the same on every seed
 
 
 class Audit(NamedTuple):
@@ -129,7 +133,9 @@ def _variants(
         if exercise.fault:
             yield f"grader fault: {exercise.fault}"
             continue
-        for mistake in exercise.mistakes:
+        known = [replace(m, answer=_answers(listed[m.id].function)) for m in exercise.mistakes]
+        exercise = replace(exercise, mistakes=known)
+        for mistake in known:
             if not mistake.explanation:
                 yield f"mistake {mistake.id} has no docstring to explain it"
             if typo := _typo(exercise, mistake, listed[mistake.id]):
@@ -164,7 +170,7 @@ def _typo(exercise: Exercise, mistake: Mistake, variant: Variant) -> Raised | No
 
 
 def _answers(function: Function) -> Callable[[Call], Answer]:
-    return lambda call: trusted.answer(function, call.packed)
+    return lambda call: _answer(function, call.packed)
 
 
 def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Function) -> Verdict:

@@ -132,7 +132,8 @@ def _refuse_misnamed(sheet: Sheet, absent: list[str]) -> None:
     for index, heading in enumerate(sheet.header):
         if key(heading) in map(key, COLUMNS):
             continue
-        meant = get_close_matches(heading.lower(), absent, n=1, cutoff=0.7)
+        meant = get_close_matches(heading.lower(), absent, n=1, cutoff=0.8)
+        meant = meant or [name for name in absent if key(heading).startswith(name[:4])]
         if not meant and any(re.fullmatch(r"\d\d?([.,]\d+)?", row[index]) for row in sheet.rows):
             meant = numeric
         if meant:

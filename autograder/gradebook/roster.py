@@ -109,7 +109,9 @@ def moodle_roster(sheet: Sheet) -> Roster:
             f"{sheet.path} has no Grade and Maximum Grade columns. Grade the assignment in points, "
             "not on a scale, and download its grading worksheet again."
         )
-    name = sheet.column("Full name") or 1
+    name = sheet.column("Full name")
+    if sheet.column("Grade") is None and columns.grade > 1:  # it is not in English
+        name = 1
     # Headings are translated, so any of these may be an email address, a username or the team.
     others = [column for column in range(columns.grade) if column not in (identifier, name)]
     rows = [row for row in sheet.rows if row[identifier][-1:].isdigit()]

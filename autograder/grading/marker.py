@@ -12,6 +12,8 @@ from autograder.runners.interface import Runner
 from autograder.runners.linux.runner import LinuxRunner, Unconfinable
 from autograder.runners.linux.settings import Setup
 from autograder.runners.plain import PlainRunner
+from autograder.source.libraries import libraries_of
+from autograder.source.text import Source
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Examiner, Marked
@@ -28,7 +30,11 @@ class LessonMarker:
         self.private = [path.resolve() for path in private]
         limits = course.config.limits
         secrets = [str(path) for path in (course.root, PACKAGE / "bundled", *self.private)]
-        setup = Setup(str(course.datasets), secrets, limits.memory_mb, limits.scratch_mb, confined)
+        stub = Source(lesson, course.stub_source(lesson))
+        libraries = libraries_of({lesson: stub}, course.syllabus(lesson))
+        setup = Setup(
+            str(course.datasets), secrets, limits.memory_mb, limits.scratch_mb, confined, libraries
+        )
         self.runner: Runner = (
             LinuxRunner(setup) if CAN_FORK else PlainRunner(course.datasets, limits.memory_mb)
         )

@@ -1,16 +1,14 @@
 """Which of a submission's statements a worker is given to run."""
 
 import re
-import sys
 from collections.abc import Iterator
 from enum import IntEnum
 
+from autograder.source.libraries import libraries_of
 from autograder.source.outline import Statement
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules, Source
 from autograder.worker.protocol import Load, Module, Place, Step
-
-MAX_LIBRARIES = 200
 
 
 class Extent(IntEnum):
@@ -76,18 +74,3 @@ def _steps(
         if statement.imports and not in_package:  # `from .tools` means the file beside this one
             step.text = re.sub(r"\Afrom \.+ *(?=import\b)|(?<=\Afrom )\.+", "", step.text)
         yield statement, step
-
-
-def libraries_of(modules: Modules, syllabus: Syllabus) -> list[str]:
-    """The installed libraries that any of the code may import, outside a __main__ block."""
-    others = {name.partition(".")[0] for name in [*modules, *syllabus.exercises, ""]}
-    names = [
-        name
-        for source in modules.values()
-        for statement in source.outline.statements
-        if statement.kind != "main"
-        for module, taken in statement.imports
-        if (top := module.partition(".")[0]) not in others and top not in sys.stdlib_module_names
-        for name in ([module, f"{module}.{taken}"] if taken.isidentifier() else [module])
-    ]
-    return [name for name in dict.fromkeys(names) if "__main__" not in name][:MAX_LIBRARIES]

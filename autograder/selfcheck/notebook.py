@@ -74,7 +74,7 @@ class Magics:
         else:  # nbgrader fails a cell that writes to stderr, yet Run All goes on
             hint = f"\nIf you have written {name}, run the cell first, then this one again."
             text = f"{name}: {_outcome(checked)}\n{verdict.feedback}"
-            print(text + hint * (verdict.outcome == "missing"), file=sys.stderr)
+            print(text + hint * (verdict.outcome == "missing"), file=sys.stderr, flush=True)
         saved = self.kernel.saved(self.syllabus)
         if difference := self._against_saved(checked, saved):
             print(difference)

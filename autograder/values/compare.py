@@ -42,7 +42,7 @@ def as_numbers(value: Any) -> Numbers | None:
         return None if is_too_large else np.array(value + 0.0)
     if not isinstance(value, list | tuple):
         return None
-    if all(isinstance(item, float) for item in value):
+    if set(map(type, value)) <= {float}:
         return np.array(value, float)
     items = [item for item in map(as_numbers, value) if item is not None]
     if len(items) < len(value):
@@ -106,7 +106,7 @@ class Comparison(NamedTuple):
             relative = max(relative, SINGLE_PRECISION)
         if not Comparison(relative, self.any_overflow).close(*pair):
             return False
-        if isinstance(expected, np.ndarray) and expected.dtype.kind == "f":
+        if _are_floats(expected):
             return True
         pairs = zip(_scalars(actual), _scalars(expected), strict=True)
         return all(_is_integer(got, wanted) for got, wanted in pairs if isinstance(wanted, int))
@@ -144,6 +144,12 @@ def _is_single_precision(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and _is_single_precision(value[0])
     return bool(getattr(value, "dtype", None) == np.dtype("float32"))
+
+
+def _are_floats(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return set(map(type, value)) == {float} or all(map(_are_floats, value))
+    return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
 
 
 def _scalars(value: Any) -> Iterator[Any]:

@@ -9,3 +9,4 @@ class Setup(Struct, frozen=True):
     memory_mb: float
     scratch_mb: float
     confined: bool
+    libraries: list[str]  # those that the lesson's stub imports, and so every submission

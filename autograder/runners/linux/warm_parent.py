@@ -27,7 +27,7 @@ from autograder.runners.linux.settings import Setup
 from autograder.worker.channel import Channel
 from autograder.worker.protocol import Blocked
 from autograder.worker.rlimits import limit_files, limit_memory
-from autograder.worker.serve import serve
+from autograder.worker.serve import import_libraries, serve
 
 GC_THRESHOLD = 250_000  # new objects; an honest worker ends before its first collection
 
@@ -36,6 +36,7 @@ def main() -> None:
     gc.disable()
     control = socket.socket(fileno=int(sys.argv[1]))
     setup = msgspec.json.decode(sys.argv[2], type=Setup)
+    import_libraries(setup.libraries)
     warm_up()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()

@@ -1,0 +1,23 @@
+"""The libraries that some code imports."""
+
+import sys
+
+from autograder.source.syllabus import Syllabus
+from autograder.source.text import Modules
+
+MAX_LIBRARIES = 200
+
+
+def libraries_of(modules: Modules, syllabus: Syllabus) -> list[str]:
+    """The installed libraries that any of the code may import, outside a __main__ block."""
+    others = {name.partition(".")[0] for name in [*modules, *syllabus.exercises, ""]}
+    names = [
+        name
+        for source in modules.values()
+        for statement in source.outline.statements
+        if statement.kind != "main"
+        for module, taken in statement.imports
+        if (top := module.partition(".")[0]) not in others and top not in sys.stdlib_module_names
+        for name in ([module, f"{module}.{taken}"] if taken.isidentifier() else [module])
+    ]
+    return [name for name in dict.fromkeys(names) if "__main__" not in name][:MAX_LIBRARIES]
