@@ -44,6 +44,8 @@ def read():
         ),
         (CLEAN.replace("extension_days", " Extension Days").replace("2,\n", "2\n"), "utf-8"),
         (CLEAN + CLEAN, "utf-8"),
+        (f"```csv\n{CLEAN}```\n", "utf-8"),
+        (CLEAN.replace("comment\n", "comment,reason\n"), "utf-8"),
         ("".join(f"name,{line}\n" for line in CLEAN.splitlines()), "utf-8"),
     ],
 )

@@ -63,7 +63,13 @@ def test_canvas_matches_by_one_kind_of_id(export, tmp_path):
     lines = export(GRADEBOOK, [record("Student01"), record("student02"), record("71", 0)]).lines
     assert column(tmp_path, "Lab 1 (5510)") == ["25", "25"]
     assert lines[lines.index("Graded, but with no row in the sheet (1):") + 1] == "  71"
-    assert "  student02: 3.00 becomes 25" in lines
+    assert "  Family, Other (4022): 3.00 becomes 25" in lines
+
+
+@pytest.mark.parametrize("typed", ['"4,021"', "4021.0", "04021"])
+def test_an_id_that_a_spreadsheet_reformatted_is_put_right(export, tmp_path, typed):
+    export(GRADEBOOK.replace(",4021,", f",{typed},"))
+    assert column(tmp_path, "ID") == ["4021"]
 
 
 def test_an_excused_student_stays_excused(export, tmp_path):

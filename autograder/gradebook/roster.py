@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.errors import Unusable
-from autograder.gradebook.sheet import IdIndex, Row, Sheet, key, read_sheet
+from autograder.gradebook.sheet import IdIndex, Row, Sheet, key, plain_id, read_sheet
 
 MAX_ID = 120
 CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")
 # The first heading, in English, German, French, Spanish, Portuguese, Italian and Dutch.
 MOODLE_ID = ("Identifier", "ID", "Identifiant", "Identificador", "Identificativo", "Identificatie")
+_NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|#?[Nn]/[Aa]|NaN")  # as spreadsheets and pandas write it
 _PLAIN_IDS = (
     *("student", "student id", "canvas_user_id", "id", "username", "OrgDefinedId"),
     *("user_id", "login_id", "email", "email address"),
@@ -40,7 +41,7 @@ class MoodleColumns(NamedTuple):
     maximum: int
     changeable: int | None
     submitted: int | None
-    graded: int | None
+    comments: list[int]  # the feedback that staff have typed
 
 
 def is_canvas(keys: list[str]) -> bool:
@@ -77,9 +78,9 @@ def _plain_roster(sheet: Sheet) -> Roster:
     team = sheet.column("team", "group", "group_name")
     people = []
     for row in sheet.rows:
-        cells = [row[column].removeprefix("#") for column in ids]
-        if not any(cells):
-            raise sheet.error(row, "the student's id is blank. Fill it in or delete the row.")
+        cells = [plain_id(row[column].removeprefix("#")) for column in ids]
+        if not key("".join(cells)) or _NO_VALUE.fullmatch(row[ids[0]]):
+            raise sheet.error(row, "the student's id is missing. Fill it in or delete the row.")
         people.append(Person(row, cells, _name(sheet, row, name), [row[team]]))
     return _checked(Roster(sheet, "", people))
 
@@ -93,7 +94,7 @@ def canvas_roster(sheet: Sheet) -> Roster:
     ids, name = [sheet.column(heading) for heading in CANVAS_IDS], sheet.column("Student")
     team = sheet.column("team", "group")
     people = [
-        Person(row, [row[column] for column in ids], _name(sheet, row, name), [row[team]])
+        Person(row, [plain_id(row[column]) for column in ids], _name(sheet, row, name), [row[team]])
         for row in sheet.rows
         if any(row[column] for column in ids)
     ]
@@ -113,7 +114,8 @@ def moodle_roster(sheet: Sheet) -> Roster:
     if sheet.column("Grade") is None and columns.grade > 1:  # it is not in English
         name = 1
     # Headings are translated, so any of these may be an email address, a username or the team.
-    others = [column for column in range(columns.grade) if column not in (identifier, name)]
+    known = [identifier, name, *columns[:-1], *columns.comments]
+    others = [column for column in range(len(sheet.header)) if column not in known]
     rows = [row for row in sheet.rows if row[identifier][-1:].isdigit()]
     personal = [column for column in others if _tells_apart(sheet, rows, column)]
     people = []
@@ -126,7 +128,9 @@ def moodle_roster(sheet: Sheet) -> Roster:
 
 def _tells_apart(sheet: Sheet, rows: list[Row], column: int) -> bool:
     cells = [row[column] for row in rows if row[column]]
-    is_plain = not any(" " in cell for cell in cells) and len(set(cells)) == len(cells)
+    is_plain = all(key(cell) and " " not in cell for cell in cells) and len(set(cells)) == len(
+        cells
+    )
     return is_plain and key(sheet.header[column]) not in ("status", "group")
 
 
@@ -134,8 +138,10 @@ def moodle_columns(sheet: Sheet) -> MoodleColumns | None:
     """By English heading, or else by Moodle's order."""
     grade, most = sheet.column("Grade"), sheet.column("Maximum Grade")
     if grade is not None and most is not None:
-        rest = "Grade can be changed", "Last modified (submission)", "Last modified (grade)"
-        return MoodleColumns(grade, most, *map(sheet.column, rest))
+        changeable = sheet.column("Grade can be changed")
+        submitted = sheet.column("Last modified (submission)")
+        comments = [n for n, heading in enumerate(sheet.keys) if heading.startswith("feedback")]
+        return MoodleColumns(grade, most, changeable, submitted, comments)
     for most in reversed(range(2, len(sheet.header))):
         times = [
             i for i in range(most + 1, len(sheet.header)) if re.search("[(\uff08]", sheet.header[i])
@@ -143,7 +149,8 @@ def moodle_columns(sheet: Sheet) -> MoodleColumns | None:
         if times and grade is None and all(re.fullmatch(r"\d[\d.,]*", r[most]) for r in sheet.rows):
             changeable = times[0] - 1 if times[0] - 1 > most else None
             submitted = times[0] if times[1:] else None
-            return MoodleColumns(most - 1, most, changeable, submitted, times[:2][-1])
+            comments = list(range(times[:2][-1] + 1, len(sheet.header)))
+            return MoodleColumns(most - 1, most, changeable, submitted, comments)
     return None
 
 

@@ -28,6 +28,12 @@ def key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
 
 
+def plain_id(cell: str) -> str:
+    """A spreadsheet may have made 4021 into 4,021 or 4021.0."""
+    number = re.fullmatch(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+)(?:[.,]00?)?", cell)
+    return re.sub(r"\D", "", number[1]) if number else cell
+
+
 def figure(number: float | None, places: int = 2) -> str:
     return "" if number is None else f"{number:.{places}f}".rstrip("0").rstrip(".")
 
@@ -126,7 +132,7 @@ def read_sheet(
     except csv.Error as error:
         raise Unusable(f"{path} cannot be read as CSV ({error}). Save it again.") from None
 
-    rows = [row for row in rows if "".join(row.cells).strip() and row.cells != header.cells]
+    rows = [row for row in rows if key("".join(row.cells)) and row.cells != header.cells]
     numbers = (re.fullmatch(r"\s*\d+([.,])\d\d?\s*", cell) for row in rows for cell in row.cells)
     decimal = next((number[1] for number in numbers if number), "," if delimiter == ";" else ".")
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -157,5 +163,6 @@ class IdIndex(Generic[Owner]):
     @staticmethod
     def loose(text: str) -> str:
         text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-        number = re.fullmatch(r"""(?:'|=")?0*(\d+)(?:[.,]00?)?"?""", text)
+        text = plain_id(text)
+        number = re.fullmatch(r"""(?:'|=")?0*(\d+)"?""", text)
         return number[1] if number else text

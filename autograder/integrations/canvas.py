@@ -10,7 +10,7 @@ from autograder.errors import Unusable
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Result
 from autograder.gradebook.roster import CANVAS_IDS, Roster, canvas_roster, is_canvas
-from autograder.gradebook.sheet import Sheet, key, read_sheet
+from autograder.gradebook.sheet import IdIndex, Sheet, key, read_sheet
 from autograder.intake import lms
 from autograder.intake.files import ARCHIVE, CODE
 from autograder.integrations.lms import Export, Exported
@@ -52,6 +52,9 @@ def export_canvas(
     pairs = [pair for pair in pairs if key(pair.person.row[target]) != "ex"]
     filled = export.fill(pairs, target, _maximum(roster, target), cap=False)
     export.fill_absent(target, zero_missing, [])
+    for person in roster.people:  # Canvas would not know an id that a spreadsheet reformatted
+        if (number := IdIndex.loose(person.ids[0])).isdecimal():
+            person.row.cells[book.keys.index("id")] = number
     identity = sorted(index for index in map(book.column, IDENTITY) if index is not None)
     steps = [f"In Grades, choose Import, give it {out}, and save the changes.", re_upload]
     feedback = _feedback_zip(export, [result for _, result in filled])

@@ -85,18 +85,20 @@ class Export:
             grade, before = (result.score or 0) * scale, person.row[column]
             if cap and maximum and round(grade, 2) > maximum:
                 grade = maximum
-                capped.append(who(result))
+                capped.append(named(person))
             self.sheet.write(person.row, column, grade)
             if _digits(before) != _digits(person.row[column]):
                 self.changed.append(person.row)
-                replaced += [f"{who(result)}: {before} becomes {person.row[column]}"] * bool(before)
+                replaced += [f"{named(person)}: {before} becomes {person.row[column]}"] * bool(
+                    before
+                )
         scaled = f"out of {figure(maximum)}" if maximum else "unscaled, as the sheet has no maximum"
         heading, same = self.sheet.header[column].strip(), len(scored) - len(self.changed)
         also = f" The sheet already has {same} more." * bool(same)
         self.lines.insert(0, f"{counted(len(self.changed), 'grade')} in {heading}, {scaled}.{also}")
         self.tell("Replaces a grade that was in the sheet", replaced)
         self.tell("Cut to the maximum, since this LMS takes no bonus", capped)
-        late = [f"{who(r)}: {counted(r.days_late, 'day')}" for _, r in scored if r.penalty]
+        late = [f"{named(p)}: {counted(r.days_late, 'day')}" for p, r in scored if r.penalty]
         self.tell("Lost points for lateness", late)
         return scored
 

@@ -39,8 +39,7 @@ def export_moodle(
     scored = export.fill(pairs, columns.grade, maxima.pop(), cap=True)
     export.fill_absent(columns.grade, zero_missing, locked)
 
-    # What follows the time of grading is the feedback that staff have typed.
-    last = len(worksheet.header) - 1 if columns.graded is None else max(*filter(None, columns))
+    kept = [column for column in range(len(worksheet.header)) if column not in columns.comments]
     archives = _feedback_zips(export, scored)
     steps = [
         f"Choose Upload grading worksheet, and give it {out}.",
@@ -52,7 +51,7 @@ def export_moodle(
             " Read the list that Moodle shows before you confirm. If it does not give each file to "
             f"its own team, your Moodle is older: cancel, and give it {export.archive}."
         )
-    return export.finish(archives | {out: export.upload(list(range(last + 1)))}, steps)
+    return export.finish(archives | {out: export.upload(kept)}, steps)
 
 
 def _feedback_zips(export: Export, scored: list[Pair]) -> dict[Path, bytes]:

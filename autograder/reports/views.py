@@ -35,16 +35,16 @@ OUTCOMES = {
 }
 HOW_TO_SETTLE: dict[Kind, str] = {
     "fault": "Fix the grader, or give this exercise a `score`.",
-    "damaged": "Grade the work again, and put damaged under `settled`. Or give a `score`.",
-    "identity": "Correct the file's name or the roster. Or put identity under `settled`.",
-    "unreadable": "Grade a new file, give a `score`, or put unreadable under `settled`.",
-    "zero": "Read the work and give a `score`. To keep the 0, put zero under `settled`.",
-    "machine": "Install what it needs, give a `score`, or put machine under `settled`.",
+    "damaged": "Grade the work again, and put `damaged` in `settled`. Or give a `score`.",
+    "identity": "Correct the file's name or the roster. Or put `identity` in `settled`.",
+    "unreadable": "Grade a new file, give a `score`, or put `unreadable` in `settled`.",
+    "zero": "Read the work and give a `score`. To keep the 0, put `zero` in `settled`.",
+    "machine": "Install what it needs, give a `score`, or put `machine` in `settled`.",
     "attempt": "Put the number of the one that should count under `attempt`. The table lists them.",
-    "files": "Grade the right file by itself. If this one is right, put files under `settled`.",
-    "late": "Give `extension_days`, or a final `score`. If it is right, put late under `settled`.",
-    "blocked": "Read the work. Then give a final `score`, or put blocked under `settled`.",
-    "other": "Give a final `score`, or put other under `settled`.",
+    "files": "Grade the right file by itself. If this one is right, put `files` in `settled`.",
+    "late": "Give `extension_days`, or a final `score`. If it is right, put `late` in `settled`.",
+    "blocked": "Read the work. Then give a final `score`, or put `blocked` in `settled`.",
+    "other": "Give a final `score`, or put `other` in `settled`.",
 }
 _NOTHING_TO_ADD = ("", ALL_PASSED)
 _NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
@@ -74,6 +74,7 @@ def feedback_text(result: Result) -> str:
     marks = [
         f"{name}: {figure(v.score)} / {figure(v.max_score)}, {OUTCOMES[v.outcome]}\n{v.feedback}"
         for name, v in result.exercises.items()
+        if not result.problem
     ]
     parts = [total, result.open_problem, *remarks(result), *result.notes, *marks]
     return printable("\n\n".join(part.strip() for part in parts if part))
