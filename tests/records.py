@@ -46,7 +46,7 @@ def stored(out, records, due=None, notices=()):
             store.add(attempt, Submission([{source.name: source for source in each.sources}]))
             fields = {name: getattr(each, name) for name in ("exercises", "problem", "notes")}
             store.add_marks(attempt, Marks(course_digest="", flags=each.concerns, **fields))
-        store.begin(policy(due))
+        store.keep(policy(due))
         book = Gradebook(store, policy(due), attempts)
         results = [book.stored_result(student) for student in book.students.values()]
         for result in results:

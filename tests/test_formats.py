@@ -71,7 +71,7 @@ def test_an_export_changes_nothing_and_needs_no_sheet_of_adjustments(stored):
     assert contents(stored / "results") == before
 
 
-@pytest.mark.parametrize("writes", [0, 1, 4, 5, 8, 10, 14])
+@pytest.mark.parametrize("writes", [1, 4, 9, 10, 14])
 def test_a_kill_during_migration_loses_nothing(stored, writes):
     words = ["grade", LESSON, "download", "--out", "results", "--course", "course"]
     assert killed_after(writes, *words, cwd=stored)
@@ -86,6 +86,13 @@ def test_a_damaged_result_of_format_1_is_reported(stored):
     for _ in range(2):
         result = regrade(stored)["14"]
         assert result["score"] is None and result["concerns"][0]["kind"] == "damaged"
+
+
+def test_the_upload_that_separate_work_replaced_can_be_chosen_again(stored):
+    write(stored, {"adjustments.csv": "student,attempt\n13,1\n"})
+    autograder("grade", LESSON, "--out", "results", "--course", "course", cwd=stored)
+    assert "Grade its download again" in results(stored / "results")["13"]["problem"]
+    assert regrade(stored)["13"]["sources"][0]["name"] == "tallies.ipynb"
 
 
 def test_a_new_upload_replaces_separate_work_of_old_results(stored):

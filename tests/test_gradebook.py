@@ -1,7 +1,6 @@
 """A term's work through the real commands: attempts, rosters, teams, sheets and uploads."""
 
 import csv
-import json
 import shutil
 import subprocess
 import zipfile
@@ -206,10 +205,13 @@ def test_an_older_download_never_replaces_a_newer(desk, name):
     assert "A later attempt counts" in (desk.out / "report.html").read_text()
 
 
-def test_work_that_is_changed_and_changed_back_counts(desk):
-    for score in (5, 10, 5):
-        desk.grade("class", {"s1.py": code(score), "s2.py": code(8)})
-        assert desk.scores() == {"s1": score, "s2": 8}
+@pytest.mark.parametrize(
+    ("folders", "name"), [("aaa", "{}.py"), ("abc", "Given_{}_assignsubmission_file/hw.py")]
+)
+def test_work_that_is_changed_and_changed_back_counts(desk, folders, name):
+    for folder, score in zip(folders, (5, 10, 5), strict=True):
+        desk.grade(folder, {name.format(1): code(score), name.format(2): code(8)})
+        assert desk.scores() == {"1": score, "2": 8}
 
 
 def test_a_damaged_record_is_rebuilt_or_reported(desk):
@@ -271,8 +273,9 @@ def test_those_who_handed_in_nothing_appear_and_get_a_zero_only_if_asked(desk):
     desk.write(roster=canvas.export(), a="student,score,extension_days\n4022,6,\nlogin4023,,2\n")
     words = ["--roster", "roster.csv", "--adjustments", "a.csv"]
     desk.grade("download", handed_in(canvas, {4021: 8}), *words)
+    desk.write(roster=canvas.export() + "Joined Later,4028\n")
     desk.regrade()
-    assert [row["score"] for row in grades(desk.out).values()] == ["8", "6", *[""] * 5]
+    assert [row["score"] for row in grades(desk.out).values()] == ["8", "6", *[""] * 6]
     assert SORTABLE[4027] in (desk.out / "report.html").read_text()
     for words, zeros in (([], []), (["--zero-missing"], [4024, 4026, 4027])):
         desk.export(canvas, *words)
@@ -309,7 +312,10 @@ def test_identical_work_and_copies_of_the_reference_are_listed(desk):
 def test_the_terms_gradebook_follows_people_though_moodle_renumbers_them(desk, with_roster):
     autograder("new", "squares", cwd=desk.course)
     squares = (desk.course / "solutions/squares.py").read_text()
-    first, second = Moodle({1: NAMES[1], 2: NAMES[2]}), Moodle({1: NAMES[2], 2: NAMES[3]})
+    first, second = (
+        Moodle({1: NAMES[1], 2: NAMES[2]}),
+        Moodle({1: NAMES[2].replace(" ", " J. "), 2: NAMES[3]}),
+    )
     desk.write(
         first=first.export(),
         second=second.export().replace("p2@", "p3@").replace("p1@", "p2@"),
@@ -323,18 +329,41 @@ def test_the_terms_gradebook_follows_people_though_moodle_renumbers_them(desk, w
     header, *rows = csv.reader(desk.read("term.csv").decode().splitlines())
     assert header == ["student", "name", "tallies", "squares", "total"]
     expected = {NAMES[1]: ["10", "", "10"], NAMES[2]: ["5", "2", "7"], NAMES[3]: ["", "2", "2"]}
-    assert {row[1]: row[2:] for row in rows} == expected
+    assert {row[1].replace(" J.", ""): row[2:] for row in rows} == expected
     assert len({row[0] for row in rows}) == 3
     desk.write(term="mine")
     assert "not an unedited" in desk.run("gradebook", "out", "--out", "term.csv", status=2)
 
 
 def test_a_plain_roster_finds_moodles_students_by_name(desk):
-    moodle = Moodle(NAMES)
-    desk.write(roster=f"student,name\n2,{NAMES[1]}\n700124,{NAMES[2]}\n700125,=1+1\n")
-    marked = desk.grade("download", handed_in(moodle, {1: 10, 2: 5}), "--roster", "roster.csv")
-    assert [marked[who]["other_ids"] for who in "12"] == [["2"], ["700124"]]
-    assert json.dumps(desk.scores(), sort_keys=True) == '{"1": 10.0, "2": 5.0, "700125": null}'
-    desk.export(moodle)
+    moodle = Moodle({1: NAMES[1], 2: "Given O'Family", 3: NAMES[3], 4: NAMES[4], 5: NAMES[5]})
+    rows = [
+        f"{n + 1},{name}" for n, name in moodle.students.items()
+    ]  # its numbers are not Moodle's
+    desk.write(roster="\n".join(["student,name", *rows]), a="student,score\n4,9\n")
+    download = handed_in(moodle, {1: 10, 2: 5})
+    desk.grade("download", download, "--roster", "roster.csv", "--adjustments", "a.csv")
+    assert desk.scores() == {"2": 10, "3": 5, "4": 9, "5": None, "6": None}
+    handed_in(moodle, {4: 10})  # after the download
+    desk.export(moodle, "--zero-missing")
     moodle.import_sheet(desk.read("up.csv"))
-    assert moodle.grades == {1: 100, 2: 50}
+    assert moodle.grades == {1: 100, 2: 50, 3: 90, 5: 0}
+
+    desk.write(roster="student,name,team\n9,Other Family,A\n")  # the next assignment's, say
+    assert "give it as --roster again" in desk.regrade() and desk.scores()["2"] == 10
+    desk.grade("mail", {"given_e.py": code(10), "6.py": code(5)})
+    assert "given_e has no row" in desk.export(moodle, "--zero-missing", status=2)
+
+
+def test_what_staff_say_of_one_member_reaches_no_other(desk):
+    canvas = Canvas(SORTABLE, {COLUMN: 10}, {"A": [4021, 4022], "B": [4023], "C": [4024]})
+    desk.grade("download", handed_in(canvas, {4021: 8, 4023: 5}))
+    assert "No zeros" in desk.export(canvas, "--zero-missing", status=2)
+    desk.write(
+        roster="student,team\n4021,A\n4022,A\n4023,B\n4024,C\n",
+        a="student,score,extension_days,comment\n4022,1,,Private\nC,,2,\n",
+    )
+    desk.regrade("--roster", "roster.csv", "--adjustments", "a.csv")
+    assert "1. Edit the assignment" in desk.export(canvas)
+    canvas.reupload(desk.read("up-feedback.zip"))
+    assert list(canvas.comments) == [4023]

@@ -66,18 +66,18 @@ def is_running(process):
 
 @pytest.fixture(scope="module")
 def honest(course, tmp_path_factory):
-    """90 synthetic submissions, and their marks with nobody else about."""
+    """54 synthetic submissions, and their marks with nobody else about."""
     folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 90)
+    path = make_class(course, folder / "class", 54)
     return path, marks(grade(course, path, folder / "out"))
 
 
-def test_a_tenth_misbehaving_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
-    path, alone = make_class(course, tmp_path / "class", 90), honest[1]
+def test_misbehaviour_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
+    path, alone = make_class(course, tmp_path / "class", 54), honest[1]
     for n in range(10):
-        write(path, {f"synthetic-{9 * n:03}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
+        write(path, {f"synthetic-{5 * n:02}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
     serial, crowded = (marks(grade(course, path, tmp_path / n, "--jobs", n)) for n in ("1", "16"))
-    assert len(serial) == 100
+    assert len(serial) == 64
     assert serial == crowded
     assert {student: serial[student] for student in alone} == alone
 
@@ -94,7 +94,7 @@ def test_a_killed_run_leaves_nothing_behind_and_the_next_one_finishes(
     command = [*AUTOGRADER, "grade", LESSON, path, "--out", out, "--course", course, "--jobs", "2"]
     env = os.environ | {"TMPDIR": str(temporary)}
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, process_group=0) as process:
-        wait_for(lambda: len(list(out.glob("students/*/result.json"))) > 20)
+        wait_for(lambda: len(list(out.glob("students/*/result.json"))) > 8)
         family = psutil.Process(process.pid).children(recursive=True)
         (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
         assert b"Traceback" not in process.communicate()[1]

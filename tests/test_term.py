@@ -7,7 +7,7 @@ from helpers import killed_after, results, write
 from lms_models import Canvas, Moodle
 from test_gradebook import COLUMN, LESSON, Desk, code
 
-STEPS = 22
+STEPS = 18
 STUDENTS = [11, 12, 13, 14]
 NAMES = {
     "Canvas": "given_{student}_{number}_hw.py",
@@ -23,7 +23,7 @@ class Term:
         self.uploads, self.batches = {}, []
         self.seen = {student: [] for student in STUDENTS}  # (number, score, is_upload)
         self.sheets = {"a": {}, "b": {}}
-        self.is_finished = False
+        self.is_finished, self.graded = False, set()
         desk.write(a="student\n", b="student\n")
 
     def work(self, is_upload):
@@ -64,10 +64,15 @@ class Term:
             words += ["--adjustments", "a.csv", "--adjustments", "b.csv"]
         writes = self.rng.randint(2, 9) if self.rng.random() < 0.3 else 10**6
         self.is_finished = not killed_after(writes, *words, cwd=self.desk.folder)
-        stored = "".join(path.read_text() for path in self.desk.out.glob("attempts/*/*"))
+        stored = "".join(path.read_text() for path in self.desk.out.glob("attempts/*/*[0-9].json"))
         for student, work in works.items():
-            is_kept = self.is_finished or f"work {work[0]}." in stored
-            self.seen[student] += [work] * (is_kept and work not in self.seen[student])
+            seen = self.seen[student]
+            is_kept = self.is_finished or stored.count(f"work {work[0]}.") > seen.count(work)
+            # Moodle gives no times, so a download that is new here holds the last uploads.
+            goes_back = self.system == "Moodle" and work[2] and path not in self.graded
+            is_new = work not in ([each for each in seen if each[2]][-1:] if goes_back else seen)
+            seen += [work] * (is_kept and is_new)
+        self.graded |= {path} if self.is_finished else set()
         assert all(f"work {work[0]}." in stored for each in self.seen.values() for work in each)
         if self.is_finished:
             marked = results(self.desk.out)

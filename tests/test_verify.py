@@ -26,10 +26,11 @@ def append(path, text):
     path.write_text(path.read_text(encoding="utf-8") + "\n" + text, encoding="utf-8")
 
 
-def test_the_course_passes_over_twenty_seeds(course):
+def test_the_course_passes(course):
+    """On two seeds here, to save time. .ci/run tries twenty."""
     lessons = re.findall(
-        r"ok .* (\d+) known mistakes, (\d+) alternatives, 20 seeds",
-        autograder("verify", cwd=course).stdout,
+        r"ok .* (\d+) known mistakes, (\d+) alternatives, 2 seeds",
+        autograder("verify", "--seeds", 2, cwd=course).stdout,
     )
     mistakes, alternatives = (sum(map(int, counts)) for counts in zip(*lessons, strict=True))
     assert len(lessons) == 4
@@ -75,6 +76,8 @@ def test_the_committed_stubs_have_not_drifted(released):
     ],
 )
 def test_a_fault_fails_it_and_is_named(own_course, path, addition, message):
+    for other in {MISTAKES, ALTERNATIVES} - {path}:  # they would only take time
+        write(own_course, {other: ""})
     append(own_course / path, addition)
     assert message in autograder("verify", LESSON, "--seeds", 1, cwd=own_course, status=1).stdout
 
@@ -93,6 +96,7 @@ def test_a_changed_file_fails_it(own_course, path, old, new, message):
 
 def test_a_new_exercise_is_one_function_and_one_test(own_course):
     append(own_course / REFERENCE, NEW_EXERCISE)
+    write(own_course, {MISTAKES: ""})
     fixed = NEW_TEST.format("", "np.eye(2), np.ones(2), np.ones(2)")
     append(own_course / GRADERS, fixed)
     update = ["verify", LESSON, "--update", "--seeds", 2]

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import get_args
 
+from msgspec.structs import replace
+
 from autograder.course.config import suggest
+from autograder.diagnosis.verdict import Verdict
 from autograder.errors import Unusable
 from autograder.flags import Kind
 from autograder.gradebook.directory import Directory
@@ -28,9 +31,27 @@ class Adjustments:
     # With the key "" in place of an exercise, a score is for whichever one has the mistake.
     by_mistake: dict[str, Adjustment] = field(default_factory=lambda: defaultdict(Adjustment))
 
+    def of(self, student: str, verdicts: dict[str, Verdict]) -> Adjustment | None:
+        """A student's own row beats one for their mistake."""
+        own = self.by_student.get(student)
+        for name, verdict in verdicts.items():
+            if rule := self.by_mistake.get(key(verdict.mistake or "")):
+                own = _with_rule(own or Adjustment(), rule, name, verdict.max_score)
+        return own
+
+
+def _with_rule(own: Adjustment, rule: Adjustment, exercise: str, most: float) -> Adjustment:
+    scores, bonuses = dict(own.scores), dict(own.bonuses)
+    if exercise in rule.scores or "" in rule.scores:
+        scores.setdefault(exercise, rule.scores.get(exercise, min(rule.scores.get("", 0), most)))
+    if exercise in rule.bonuses or "" in rule.bonuses:
+        bonuses.setdefault(exercise, rule.bonuses.get(exercise, rule.bonuses.get("", 0)))
+    comments = list(dict.fromkeys(own.comments + rule.comments))
+    return replace(own, scores=scores, bonuses=bonuses, comments=comments)
+
 
 def read_adjustments(policy: Policy, directory: Directory) -> Adjustments:
-    merged, origins = Adjustments(), dict[tuple[str, str], tuple[float, str]]()
+    merged, origins = Adjustments(), dict[tuple[str, str], tuple[object, str]]()
     for kept in policy.adjustments:
         sheet = read_sheet(
             kept.path,
@@ -51,7 +72,7 @@ class _Line:
     row: Row
     columns: dict[str, int | None]
     policy: Policy
-    origins: dict[tuple[str, str], tuple[float, str]]  # each number so far, and where it was set
+    origins: dict[tuple[str, str], tuple[object, str]]  # each number so far, and where it was set
 
     def __getitem__(self, column: str) -> str:
         return self.row[self.columns[column]]
@@ -91,7 +112,9 @@ class _Line:
             most += LARGEST_BONUS
         elif key(self["bonus"]) not in _NO:
             what = f"the bonus of {exercise}" if exercise else "the bonus"
-            adjustment.bonuses[exercise] = self._number("bonus", whose, LARGEST_BONUS, what) or 0
+            # Two bonuses with different reasons may be meant to add up, so they conflict too.
+            bonus = self._number("bonus", whose, LARGEST_BONUS, what, self["comment"])
+            adjustment.bonuses[exercise] = bonus or 0
         what = f"the score of {exercise}" if exercise else f"the {'final ' * (not is_mistake)}score"
         if (score := self._number("score", whose, most, what)) is not None:
             if exercise or is_mistake:
@@ -110,7 +133,9 @@ class _Line:
             raise self.error(f"there is no {noun} {typed!r}. {suggest(typed, known)}")
         return found[0] if typed else ""
 
-    def _number(self, column: str, whose: str, most: float, what: str = "") -> float | None:
+    def _number(
+        self, column: str, whose: str, most: float, what: str = "", reason: str = ""
+    ) -> float | None:
         if (number := self.sheet.number(self.row, self.columns[column])) is None:
             return None
         what = what or column
@@ -120,8 +145,8 @@ class _Line:
             )
             raise self.error(f"{what} must be from 0 to {most:g}, not {figure(number, 6)}.{hint}")
         here = f"{self.sheet.path}, row {self.row.number}"
-        first, where = self.origins.setdefault((whose, what), (number, here))
-        if first != number:
+        first, where = self.origins.setdefault((whose, what), ((number, reason), here))
+        if first != (number, reason):
             raise self.error(f"{where} sets {what} for {whose} too. Keep one of them.")
         return number
 

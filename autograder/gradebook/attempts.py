@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
+from pathlib import PurePath
 
 from msgspec import Struct
 
@@ -32,6 +33,13 @@ class Attempt(Struct, kw_only=True, omit_defaults=True):
     @property
     def owner(self) -> str:
         return self.who.ids[0]
+
+    @property
+    def label(self) -> str:
+        if self.is_damaged:
+            return "damaged"
+        names = dict.fromkeys([*self.origin[:1], PurePath(self.download).name])
+        return " in ".join(filter(None, names)) or "graded earlier"
 
     @property
     def is_timed(self) -> bool:
@@ -71,10 +79,12 @@ def latest(attempts: Collection[Attempt], timezone: str) -> Attempt:
     return max(timed[-1:] + untimed, key=lambda attempt: attempt.arrival)
 
 
-def same_as(found: Attempt, earlier: list[Attempt]) -> Attempt | None:
+def same_as(found: Attempt, earlier: list[Attempt], is_rerun: bool) -> Attempt | None:
     """The stored attempt that this one is. Work that was changed and changed back is new."""
     same = next((each for each in reversed(earlier) if each.digest == found.digest), None)
-    if same and not found.is_timed:
-        since = (each for each in earlier if each.arrival > same.arrival)
-        return None if any(each.download == found.download for each in since) else same
+    for later in earlier if same and not found.is_timed else ():
+        is_same_lms = bool(later.who.lms) and later.who.lms == found.who.lms
+        is_same_source = later.download == found.download or (is_same_lms and not is_rerun)
+        if same and later.arrival > same.arrival and is_same_source:
+            return None
     return same

@@ -1,7 +1,7 @@
 """The final marks, as a pure function of the attempts, their marks and the policy."""
 
 from datetime import datetime
-from pathlib import Path, PurePath
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from autograder.gradebook.record import Adjustment, Received, Result
 from autograder.gradebook.recovery import recover
 from autograder.gradebook.roster import Person, read_roster
 from autograder.gradebook.settle import settle
-from autograder.gradebook.sheet import Sheet, key
+from autograder.gradebook.sheet import Sheet
 from autograder.gradebook.store import Store
 from autograder.gradebook.students import Student, gather_class
 from autograder.intake.submission import Submission
@@ -41,15 +41,15 @@ class Gradebook:
         self.changed_sheets: list[Path] = []
 
     @classmethod
-    def open(cls, out: Path) -> "Gradebook":
-        """A graded class, under its sheets as they are now. It writes nothing."""
+    def open(cls, out: Path, as_graded: bool = False) -> "Gradebook":
+        """A graded class, under its adjustments as they are now, or were. It writes nothing."""
         store = Store.finished(out)
         policy, attempts = recover(store, store.shown_results())
-        before = policy.sheets
-        policy.read_sheets_again()
+        changed = policy.changed_adjustments if store.marker.policy else []
+        if not as_graded:
+            policy.read_adjustments_again()
         book = cls(store, policy, attempts)
-        if store.marker.policy:
-            book.changed_sheets = [sheet.path for sheet in policy.sheets if sheet not in before]
+        book.changed_sheets = changed
         return book
 
     def results(self) -> list[Result]:
@@ -66,26 +66,21 @@ class Gradebook:
 
     def counting(self, student: Student) -> Attempt | None:
         chosen = self.adjustments.by_student.get(student.id, Adjustment()).attempt
-        if chosen or not student.attempts:
-            return student.attempts[chosen - 1] if chosen else None
-        return latest(student.attempts, self.policy.timezone)
+        if chosen:
+            return student.attempts[chosen - 1]
+        return latest(student.attempts, self.policy.timezone) if student.attempts else None
 
     def result(self, student: Student, marks: Marks | None, time: datetime | None = None) -> Result:
         """Without its code. `time` is when Moodle says that the last upload came."""
-        policy, attempt, person = self.policy, self.counting(student), student.person
+        policy, attempt = self.policy, self.counting(student)
         if not marks or not attempt or attempt.is_damaged:
             marks = self._without_marks(LOST if attempt else NOTHING)
-        listed = self._as_listed(student, attempt) if attempt else None
+        listed = student.as_listed(attempt, policy.timezone) if attempt else None
         identity = student.identity or (listed.who if listed else Identity((student.id,)))
         result = Result(
             student=student.id,
-            name=(person.name if person else "")
-            or identity.name
-            or (listed and listed.who.name)
-            or "",
-            other_ids=[each for each in person.ids if each not in ("", student.id)]
-            if person
-            else [],
+            name=student.name or (listed.who.name if listed else ""),
+            other_ids=student.other_ids,
             lesson=policy.lesson,
             title=policy.title,
             handed_in=bool(attempt),
@@ -95,8 +90,8 @@ class Gradebook:
             notes=marks.notes + [f"This is the work of {student.team}."] * bool(student.team),
             concerns=self._flags(student, attempt, marks),
             deadline=policy.deadline,
-            adjustment=self._adjustment(student, marks),
-            attempts=[_describe(each, each is attempt) for each in student.attempts],
+            adjustment=self.adjustments.of(student.id, marks.exercises),
+            attempts=[each.label + " (counts)" * (each is attempt) for each in student.attempts],
             attempt=attempt,
             identity=identity,
             code_digest=marks.code_digest,
@@ -110,19 +105,13 @@ class Gradebook:
         return settle(result)
 
     def with_code(self, result: Result, submission: Submission | None = None) -> Result:
-        if not result.attempt or not (
-            submission := submission or self.store.submission(result.attempt)
-        ):
+        if not result.attempt:
             return result
+        submission = submission or self.store.submission(result.attempt) or Submission()
         marks = self.store.marks(result.attempt) if submission.versions[1:] else None
         modules = next(iter(submission.versions[marks.version if marks else 0 :]), {})
         received = Received(list(modules), submission.notes, [f.text for f in submission.flags])
         return replace(result, sources=list(modules.values()), received=received)
-
-    def _as_listed(self, student: Student, attempt: Attempt) -> Attempt:
-        """Work that came outside the LMS takes the name and lateness of the upload it replaces."""
-        uploads = [a for a in student.attempts if a.who.lms and a.arrival <= attempt.arrival]
-        return attempt if attempt.who.lms or not uploads else latest(uploads, self.policy.timezone)
 
     def _time(self, student: Student, listed: Attempt, time: datetime | None) -> datetime | None:
         """Moodle's download has no times. Its worksheet has that of the last upload."""
@@ -158,36 +147,4 @@ class Gradebook:
             if each.is_damaged:
                 path = self.store.attempt_file(each).relative_to(self.store.out).as_posix()
                 flags.append(Flag("damaged", f"The record {path} cannot be read."))
-        uploads = [each for each in student.attempts if each.who.lms]
-        others = [each for each in student.attempts if not (each.who.lms or each.is_damaged)]
-        if uploads and any(attempt is each for each in others):
-            flags.append(Flag("attempt", "Work that was graded separately counts, not the upload."))
-        elif others and len(uploads) == 1 and attempt is uploads[0]:
-            flags.append(Flag("attempt", "The upload counts, not work that was graded before it."))
-        return flags
-
-    def _adjustment(self, student: Student, marks: Marks) -> Adjustment | None:
-        """A student's own row beats one for their mistake."""
-        own = self.adjustments.by_student.get(student.id)
-        for name, verdict in marks.exercises.items():
-            if rule := self.adjustments.by_mistake.get(key(verdict.mistake or "")):
-                own = _with_rule(own or Adjustment(), rule, name, verdict.max_score)
-        return own
-
-
-def _with_rule(own: Adjustment, rule: Adjustment, exercise: str, most: float) -> Adjustment:
-    scores, bonuses = dict(own.scores), dict(own.bonuses)
-    if exercise in rule.scores or "" in rule.scores:
-        scores.setdefault(exercise, rule.scores.get(exercise, min(rule.scores.get("", 0), most)))
-    if exercise in rule.bonuses or "" in rule.bonuses:
-        bonuses.setdefault(exercise, rule.bonuses.get(exercise, rule.bonuses.get("", 0)))
-    comments = list(dict.fromkeys(own.comments + rule.comments))
-    return replace(own, scores=scores, bonuses=bonuses, comments=comments)
-
-
-def _describe(attempt: Attempt, counts: bool) -> str:
-    where = [*attempt.origin[:1], *filter(None, [PurePath(attempt.download).name])]
-    text = (
-        "damaged" if attempt.is_damaged else " in ".join(dict.fromkeys(where)) or "graded earlier"
-    )
-    return text + " (counts)" * counts
+        return flags + student.doubts_about(attempt)

@@ -20,14 +20,17 @@ class Directory:
         self.students, self.has_roster = students, has_roster
         self.ids = IdIndex((student.id, student) for student in students)
         self.other_ids = IdIndex((each, s) for s in students if s.person for each in s.person.ids)
+        self.lms_ids = IdIndex((s.identity.ids[0], s) for s in students if s.identity)
 
     def find(self, typed: str, error: Callable[[str], Unusable]) -> list[Student]:
         if not typed:
             raise error("the student is blank. Fill it in or delete the row.")
-        found = self.ids.matches(typed) or self.other_ids.matches(typed)
+        found = (
+            self.ids.matches(typed) or self.other_ids.matches(typed) or self.lms_ids.matches(typed)
+        )
         if len({student.id for student in found}) > 1:
             raise error(f"{typed!r} could be {' or '.join(s.id for s in found)}. Write it exactly.")
-        if found := found[:1] or [s for s in self.students if s.team and key(s.team) == key(typed)]:
+        if found := found[:1] or [s for s in self.students if key(typed) in _teams(s)]:
             return found
         if meant := self._likely(typed):
             raise error(f"no student has the id {typed!r}. Did you mean {' or '.join(meant[:3])}?")
@@ -39,8 +42,7 @@ class Directory:
 
     def _likely(self, typed: str) -> list[str]:
         def names(student: Student) -> list[str]:
-            listed = [student.person.name] if student.person else []
-            return [name for name in listed + [a.who.name for a in student.attempts] if key(name)]
+            return list(filter(key, [student.name, *(each.who.name for each in student.attempts)]))
 
         named = [
             f"{student.id} ({names(student)[0]})"
@@ -52,3 +54,7 @@ class Directory:
         alike = [s.id for s in self.students if s.attempts or s.person]
         alike = [each for each in alike if re.findall(r"\d", each) == digits]
         return named or get_close_matches(typed, alike, n=1, cutoff=0.85)
+
+
+def _teams(student: Student) -> set[str]:
+    return set(filter(None, map(key, student.person.teams if student.person else [])))

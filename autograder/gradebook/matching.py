@@ -18,18 +18,23 @@ class Match(NamedTuple):
 
 
 def words(name: str) -> list[str]:
-    unaccented = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
-    )
+    """Without accents, or the apostrophes that an LMS drops from a file's name."""
+    letters = unicodedata.normalize("NFKD", re.sub("['\u2019]", "", name))
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.findall(r"[^\W_]+", unaccented.casefold())
 
 
 def names_agree(one: str, other: str) -> bool:
-    """Each word of one is in the other, in any order. Canvas runs its words together."""
-    first, second = words(one), words(other)
-    if len(first) > 1 < len(second):
-        return {*first} <= {*second} or {*second} <= {*first} or "".join(first) == "".join(second)
-    return all(w in "".join(second) for w in first) or all(w in "".join(first) for w in second)
+    """Each word of one is in the other, in any order."""
+    fewer, more = sorted([words(one), words(other)], key=len)
+    if set(fewer) <= set(more) or "".join(fewer) == "".join(more):
+        return True
+    if len(fewer) > 1 or len(more) == 1:
+        return False
+    rest = fewer[0]  # Canvas runs the words together
+    for word in sorted(more, key=len, reverse=True):
+        rest = rest.replace(word, "", 1)
+    return not rest or all(word in fewer[0] for word in more)
 
 
 class Matcher:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from autograder.course.config import Config
 from autograder.course.zones import in_zone
 from autograder.gradebook.record import Deadline
+from autograder.gradebook.roster import read_roster
 
 
 class KeptSheet(Struct):
@@ -40,14 +41,25 @@ class Policy(Struct, kw_only=True):
     deadline: Deadline | None = None
     roster: KeptSheet | None = None
     adjustments: list[KeptSheet] = []
+    downloads: list[str] = []  # a digest of each that has been graded
 
     @property
     def sheets(self) -> list[KeptSheet]:
         return [self.roster, *self.adjustments] if self.roster else self.adjustments
 
-    def read_sheets_again(self) -> None:
-        self.roster = self.roster and self.roster.now()
+    @property
+    def changed_adjustments(self) -> list[Path]:
+        return [sheet.path for sheet in self.adjustments if sheet.now() != sheet]
+
+    def read_adjustments_again(self) -> None:
         self.adjustments = [sheet.now() for sheet in self.adjustments]
+
+    def read_roster_again(self) -> None:
+        """Unless it has times or teams: the next assignment's may be saved under the same name."""
+        if self.roster and (now := self.roster.now()) != self.roster:
+            rosters = [read_roster(sheet.path, sheet.data) for sheet in (self.roster, now)]
+            if not any(roster.is_for_one_assignment for roster in rosters):
+                self.roster = now
 
     def follow(self, config: Config) -> None:
         lesson, self.deadline = config.lessons[self.lesson], None

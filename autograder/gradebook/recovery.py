@@ -112,12 +112,18 @@ def _as_sheet(results: list[Result]) -> bytes:
 def as_migrated(
     store: Store, found: Attempt, earlier: list[Attempt], read: Callable[[], Submission]
 ) -> Attempt | None:
-    """The attempt of format 1 that this entry is: under the same names, the same functions."""
+    """The attempt of format 1 that this entry is: under the same names, the same code."""
 
-    def functions(submission: Submission) -> set[frozenset[str]]:
-        sources = (next(iter(modules.values())) for modules in submission.versions)
+    def code(submission: Submission) -> set[frozenset[str]]:
+        """Each version's statements. Format 1 rewrote a notebook's magics, so not its script."""
         return {
-            frozenset(s.text for s in each.outline.statements if s.function) for each in sources
+            frozenset(
+                statement.text
+                for source in modules.values()
+                for statement in source.outline.statements
+                if statement.kind == "definition" or not source.cells
+            )
+            for modules in submission.versions
         }
 
     for old in reversed(earlier):
@@ -125,7 +131,7 @@ def as_migrated(
         if stored and (old.origin, old.who.lms) == (found.origin, found.who.lms):
             if found.submitted_at and found.submitted_at != old.submitted_at:
                 continue
-            then, now = functions(stored), functions(read())
+            then, now = code(stored), code(read())
             if stored.problem == NOT_KEPT or then & now or not (then or now):
                 return old
     return None

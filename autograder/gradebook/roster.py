@@ -35,6 +35,10 @@ class Roster:
     lms: str
     people: list[Person]
 
+    @property
+    def is_for_one_assignment(self) -> bool:
+        return self.lms == "Moodle" or any(any(person.teams) for person in self.people)
+
 
 class MoodleColumns(NamedTuple):
     grade: int

@@ -108,7 +108,7 @@ class Store:
     def marker(self) -> Marker:
         return _read_marker(self.out) or Marker(format=FORMAT, lesson=self.lesson)
 
-    def begin(self, policy: Policy) -> None:
+    def keep(self, policy: Policy) -> None:
         self.flush()  # first, as a marker of format 2 says that nothing is left to migrate
         marker = Marker(format=FORMAT, lesson=self.lesson, policy=policy)
         self.write(self.out / MARKER, msgspec.json.encode(marker))
@@ -118,6 +118,9 @@ class Store:
 
     def attempt_file(self, attempt: Attempt) -> Path:
         return self.out / "attempts" / folder_name(attempt.owner) / f"{attempt.arrival}.json"
+
+    def _marks_file(self, attempt: Attempt) -> Path:
+        return self.attempt_file(attempt).with_suffix(".marks.json")
 
     def attempts(self) -> list[Attempt]:
         """In order of arrival, damaged ones too."""
@@ -136,14 +139,17 @@ class Store:
         return whole.submission if whole else None
 
     def marks(self, attempt: Attempt) -> Marks | None:
-        return self._read(self.attempt_file(attempt).with_suffix(".marks.json"), Marks)
+        return self._read(self._marks_file(attempt), Marks)
 
     def add(self, attempt: Attempt, submission: Submission) -> None:
         self.unsaved[self.attempt_file(attempt)] = msgspec.json.encode(_Whole(attempt, submission))
 
     def add_marks(self, attempt: Attempt, marks: Marks) -> None:
-        path = self.attempt_file(attempt).with_suffix(".marks.json")
+        path = self._marks_file(attempt)
         self.unsaved[path] = msgspec.json.encode(marks)
+
+    def forget_marks(self, attempt: Attempt) -> None:
+        self.unsaved[self._marks_file(attempt)] = b""
 
     def flush(self) -> None:
         for path in list(self.unsaved):

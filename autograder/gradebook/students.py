@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from autograder.flags import Flag
-from autograder.gradebook.attempts import Attempt, Identity
+from autograder.gradebook.attempts import Attempt, Identity, latest
 from autograder.gradebook.matching import Match, Matcher, names_agree
 from autograder.gradebook.roster import Person, Roster
 from autograder.gradebook.sheet import IdIndex
@@ -20,6 +20,30 @@ class Student:
     flags: list[Flag] = field(default_factory=list)
     team: str = ""
     identity: Identity | None = None  # as the roster settles it
+
+    @property
+    def name(self) -> str:
+        return self.person.name if self.person else ""
+
+    @property
+    def other_ids(self) -> list[str]:
+        ids = self.person.ids if self.person else []
+        return [each for each in ids if each and each != self.id]
+
+    def as_listed(self, attempt: Attempt, timezone: str) -> Attempt:
+        """Work that came outside the LMS takes the name and lateness of the upload it replaces."""
+        uploads = [a for a in self.attempts if a.who.lms and a.arrival <= attempt.arrival]
+        return attempt if attempt.who.lms or not uploads else latest(uploads, timezone)
+
+    def doubts_about(self, counting: Attempt | None) -> list[Flag]:
+        """No time says whether an upload or a mailed file was the later."""
+        uploads = [each for each in self.attempts if each.who.lms]
+        others = [each for each in self.attempts if not (each.who.lms or each.is_damaged)]
+        if uploads and counting in others:
+            return [Flag("attempt", "Work that was graded separately counts, not the upload.")]
+        if others and counting in uploads and uploads[0].arrival > others[-1].arrival:
+            return [Flag("attempt", "The upload counts, not work that was graded before it.")]
+        return []
 
 
 def gather_class(attempts: list[Attempt], roster: Roster | None) -> list[Student]:
@@ -58,7 +82,9 @@ def _match(
     for person, (who, *others) in namesakes.items():
         if not others and person not in taken:
             matches[who] = Match([person])
-            students[person].id, students[person].identity = who.ids[0], who
+            students[person].identity = who
+            if who.lms == roster.lms:  # it is another assignment's worksheet
+                students[person].id = who.ids[0]
     for who, match in matches.items():  # as the download spells it, which a spreadsheet may not
         for student in (students[person] for person in match.people if not match.team):
             alike = (each for each in who.ids if IdIndex.loose(each) == IdIndex.loose(student.id))

@@ -27,31 +27,51 @@ class Arrivals:
         for attempt in attempts:
             self.by_owner[attempt.owner].append(attempt)
 
-    def add(
-        self, entry: Entry, download: Path, limits: Limits, read: Callable[[Entry], Submission]
-    ) -> None:
-        earlier = self.by_owner[entry.student]
-        found = Attempt(
-            who=Identity((entry.student, *entry.other_ids), printable(entry.name), entry.lms),
-            arrival=max(self.first_arrival, 1 + earlier[-1].arrival if earlier else 0),
-            digest=_digest(entry, limits),
-            download=printable(str(download.resolve())),
-            origin=list(map(printable, entry.origin)),
-            submitted_at=entry.submitted_at,
-            upload=entry.upload,
-            marked_late=entry.marked_late,
-        )
-        attempt = same_as(found, earlier)
-        if not attempt and (
-            attempt := as_migrated(self.store, found, earlier, partial(read, entry))
-        ):
-            attempt.digest, attempt.download = found.digest, found.download
-            self.store.add(attempt, read(entry))
-        if not attempt:
-            earlier.append(attempt := found)
-            self.attempts.append(attempt)
-            self.new.add(self.store.attempt_file(attempt))
-        self.entries[self.store.attempt_file(attempt)] = entry
+    def take(
+        self,
+        entries: list[Entry],
+        download: Path,
+        seen: list[str],
+        limits: Limits,
+        read: Callable[[Entry], Submission],
+    ) -> str:
+        """Returns the download's digest. `seen` holds those of the earlier ones."""
+        place = printable(str(download.resolve()))
+        found = [_as_attempt(entry, place, limits) for entry in entries]
+        whole = digest(place.encode(), *((each.owner + each.digest).encode() for each in found))
+        for entry, attempt in zip(entries, found, strict=True):
+            known = same_as(attempt, self.by_owner[attempt.owner], is_rerun=whole in seen)
+            known = known or self._migrated(attempt, partial(read, entry)) or self._new(attempt)
+            self.entries[self.store.attempt_file(known)] = entry
+        return whole
+
+    def _migrated(self, found: Attempt, read: Callable[[], Submission]) -> Attempt | None:
+        if old := as_migrated(self.store, found, self.by_owner[found.owner], read):
+            old.digest, old.download = found.digest, found.download
+            self.store.forget_marks(old)
+            self.store.add(old, read())
+        return old
+
+    def _new(self, found: Attempt) -> Attempt:
+        earlier = self.by_owner[found.owner]
+        found.arrival = max([self.first_arrival, *(each.arrival + 1 for each in earlier)])
+        earlier.append(found)
+        self.attempts.append(found)
+        self.new.add(self.store.attempt_file(found))
+        return found
+
+
+def _as_attempt(entry: Entry, download: str, limits: Limits) -> Attempt:
+    return Attempt(
+        who=Identity((entry.student, *entry.other_ids), printable(entry.name), entry.lms),
+        arrival=0,
+        digest=_digest(entry, limits),
+        download=download,
+        origin=list(map(printable, entry.origin)),
+        submitted_at=entry.submitted_at,
+        upload=entry.upload,
+        marked_late=entry.marked_late,
+    )
 
 
 def _digest(entry: Entry, limits: Limits) -> str:

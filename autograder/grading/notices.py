@@ -15,17 +15,23 @@ def on_sheets(before: list[KeptSheet], policy: Policy) -> Iterator[str]:
     for sheet in before:
         if all(sheet.path != each.path for each in policy.adjustments):
             yield f"{sheet.path.name} no longer applies. To merge sheets, give --adjustments each."
-    for sheet in policy.sheets:
+    if policy.roster and policy.roster.now() != policy.roster:
+        yield f"{policy.roster.path} has changed. To use the new one, give it as --roster again."
+    for sheet in policy.adjustments:
         if not sheet.path.exists():
             yield f"{sheet.path} is gone, so the copy from the last run applies."
 
 
 def after_grading(book: Gradebook, results: list[Result], seen: Collection[Path]) -> Iterator[str]:
     """`seen` holds the attempts that are in this run's download."""
-    made = {verdict.mistake or "" for result in results for verdict in result.exercises.values()}
-    for mistake in book.adjustments.by_mistake.keys() - map(key, made):
-        hint = suggest(mistake, made - {""}) if any(made) else ""
-        yield f"The adjustments name a mistake that nobody made, {mistake}. {hint}"
+    made = {(name, v.mistake) for r in results for name, v in r.exercises.items() if v.mistake}
+    for mistake, rule in book.adjustments.by_mistake.items():
+        places = {exercise for exercise, each in made if key(each) == mistake}
+        if not places:
+            hint = suggest(mistake, {each for _, each in made}) if made else ""
+            yield f"The adjustments name a mistake that nobody made, {mistake}. {hint}"
+        elif elsewhere := {*rule.scores, *rule.bonuses} - {"", *places}:
+            yield f"The adjustments look for {mistake} in {min(elsewhere)}, where nobody made it."
 
     file, passed_over = book.store.attempt_file, []
     for result in results:

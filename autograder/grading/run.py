@@ -97,8 +97,8 @@ class Run:
         self.arrivals = Arrivals(store, attempts)
 
     def grade(self, entries: list[Entry], download: Path, strays: list[str]) -> Graded:
-        for entry in entries:
-            self.arrivals.add(entry, download, self.course.config.limits, self._read)
+        limits, seen = self.course.config.limits, self.policy.downloads
+        digest = self.arrivals.take(entries, download, seen, limits, self._read)
         said = list(self._update_policy())
         self.book = Gradebook(self.store, self.policy, self.arrivals.attempts)
         if not self.book.students:
@@ -110,13 +110,15 @@ class Run:
             _ = self.marker.examiner, template("feedback")  # while the warm parent is still loading
             self.marker.prove_confinement()
 
-        self.store.begin(self.policy)
+        self.store.keep(self.policy)
         self._keep_uncounted({self.store.attempt_file(job.attempt) for job in stale})
         results = list(map(self._refresh, current))
         with closing(self._grade_all(stale)) as fresh:
             results += (r for each in self.options.progress(fresh, len(stale)) for r in each)
         results.sort(key=lambda result: result.student)
         said += notices.after_grading(self.book, results, self.arrivals.entries)
+        self.policy.downloads = [*dict.fromkeys([*seen, digest])]
+        self.store.keep(self.policy)
         publish.save_class(self.store, results, said + strays)
         return Graded(results, len(results) - len(current), strays, said, self.policy)
 
@@ -126,8 +128,10 @@ class Run:
             if path.resolve() == (self.store.out / "grades.csv").resolve():
                 raise Unusable(f"Grading rewrites {path}. Keep your sheet in a file of its own.")
         policy.follow(self.course.config)
-        policy.read_sheets_again()
-        policy.roster = KeptSheet.of(options.roster) if options.roster else policy.roster
+        policy.read_adjustments_again()
+        if options.roster:
+            policy.roster = KeptSheet.of(options.roster)
+        policy.read_roster_again()
         policy.adjustments = list(map(KeptSheet.of, options.adjustments)) or policy.adjustments
         if policy.course_digest != self.digest:
             policy.course_digest = self.digest

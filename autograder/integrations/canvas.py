@@ -1,6 +1,7 @@
 """Canvas: the gradebook CSV, and the zip for "Re-Upload Submissions"."""
 
 import re
+from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -13,7 +14,7 @@ from autograder.gradebook.roster import CANVAS_IDS, Roster, canvas_roster, is_ca
 from autograder.gradebook.sheet import IdIndex, Sheet, key, read_sheet
 from autograder.intake import lms
 from autograder.intake.files import ARCHIVE, CODE
-from autograder.integrations.lms import Export, Exported
+from autograder.integrations.lms import Export, Exported, Pair, shared
 from autograder.reports.views import feedback_page, feedback_text, who
 
 IDENTITY = ("Student", "LastName", "FirstName", *CANVAS_IDS, "Root Account", "Section")
@@ -57,6 +58,9 @@ def export_canvas(
             person.row.cells[book.keys.index("id")] = number
     identity = sorted(index for index in map(book.column, IDENTITY) if index is not None)
     steps = [f"In Grades, choose Import, give it {out}, and save the changes.", re_upload]
+    if _has_split_group(filled):
+        individually = "Edit the assignment, and tick Assign Grades to Each Student Individually."
+        steps.insert(0, f"{individually} Otherwise one member's mark replaces the whole group's.")
     feedback = _feedback_zip(export, [result for _, result in filled])
     return export.finish({export.archive: feedback, out: export.upload([*identity, target])}, steps)
 
@@ -96,14 +100,23 @@ def _assignment(book: Sheet, asked: str | None, policy: Policy) -> int:
 
 def _feedback_zip(export: Export, results: list[Result]) -> bytes:
     """A group's one file serves all its members."""
-    files, without = {}, []
+    owners, without = defaultdict(list), []
     for result in map(export.book.with_code, results):
         if name := _upload_name(result):
-            files[name] = _feedback(name, result)
+            owners[name].append(result)
         else:
             without.append(who(result))
+    apart = [" and ".join(map(who, members)) for members in owners.values() if not shared(members)]
     export.tell("No feedback in the zip, as the work came from no Canvas file upload", without)
-    return zipped(files)
+    export.tell("Not in the zip, as the whole group would read it; send each feedback.html", apart)
+    return zipped({name: _feedback(name, each[0]) for name, each in owners.items() if shared(each)})
+
+
+def _has_split_group(pairs: list[Pair]) -> bool:
+    scores = defaultdict(set)
+    for _, result in pairs:
+        scores[tuple(result.origin) or result.student].add(result.score)
+    return any(len(each) > 1 for each in scores.values())
 
 
 def _upload_name(result: Result) -> str | None:

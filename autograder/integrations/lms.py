@@ -9,7 +9,7 @@ from typing import NamedTuple
 from autograder.errors import Unusable
 from autograder.gradebook.attempts import Identity
 from autograder.gradebook.book import Gradebook
-from autograder.gradebook.matching import Matcher
+from autograder.gradebook.matching import Match, Matcher
 from autograder.gradebook.record import Result
 from autograder.gradebook.roster import Person, Roster
 from autograder.gradebook.settle import extended_due
@@ -41,6 +41,7 @@ class Export:
         self.absent: list[tuple[Person, Result | None]] = []
         self.unplaced: list[str] = []  # work that is somebody's in the sheet, but not clearly whose
         self.doubted: list[str] = []
+        self.strays: list[str] = []
         self.changed: list[Row] = []
 
     def match(self) -> list[Pair]:
@@ -50,12 +51,17 @@ class Export:
         rowless, doubted = [], self.doubted
         for result, identity in zip(self.results, identities, strict=True):
             match = matcher.match(identity)
+            if not (match.people or identity.lms):  # its id is from a roster of another kind
+                match = Match(matcher.by_name(identity)) if matcher.by_name(identity) else match
             for person in match.people:
                 found[person].append(result)
-            if result.has_work and match.doubt:
+            is_settled = bool(result.adjustment and "identity" in result.adjustment.settled)
+            if result.has_work and match.doubt and not (is_settled and match.people):
                 (doubted if match.people else self.unplaced).append(f"{who(result)}: {match.doubt}")
-            elif result.has_work and not match.people:
+            elif (result.has_work or result.adjustment) and not match.people:
                 rowless.append(who(result))
+                if not is_settled:
+                    self.strays.append(f"{who(result)} has no row in the sheet.")
         pairs = []
         for person in self.roster.people:
             work = [result for result in found[person] if result.has_work]
@@ -104,14 +110,17 @@ class Export:
 
     def fill_absent(self, column: int, zero: bool, locked: list[Person]) -> None:
         """A zero never replaces a grade, and waits for the end of an extension."""
-        if zero and (unclear := self.unplaced + self.doubted):  # it may be a team's
+        if zero and (unclear := self.unplaced + self.doubted + self.strays):
             raise Unusable(
                 "No zeros are given while it is not clear whose some of the work is. Grade with a "
-                f"--roster that has the LMS's names, and any teams.\n{unclear[0]}"
+                "--roster that has the LMS's names and any teams. For someone who has left, put "
+                f"identity in the adjustments' settled column.\n{unclear[0]}"
             )
         zeroed, left = list[str](), list[str]()
         for person, result in self.absent:
-            is_open = person.row[column] or person in locked or (result and _is_extended(result))
+            has_uploaded = person.submitted not in ("", "-")  # since the download, perhaps
+            is_extended = result and _is_extended(result)
+            is_open = person.row[column] or person in locked or has_uploaded or is_extended
             if zero and not is_open:
                 self.sheet.write(person.row, column, 0)
                 self.changed.append(person.row)
@@ -141,6 +150,12 @@ class Export:
             )
         self.lines += ["Next, in this order:", *(f"  {n}. {s}" for n, s in enumerate(steps, 1))]
         return Exported(self.lines, len(pending))
+
+
+def shared(members: list[Result]) -> bool:
+    """Whether one page will do for a team. What staff said of one member is not for the others."""
+    first = members[0]
+    return all((r.adjustment, r.attempt) == (first.adjustment, first.attempt) for r in members)
 
 
 def named(person: Person) -> str:

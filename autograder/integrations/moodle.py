@@ -11,7 +11,7 @@ from autograder.errors import Unusable
 from autograder.gradebook.roster import is_moodle, moodle_columns, moodle_roster
 from autograder.gradebook.sheet import key, read_sheet
 from autograder.intake import lms
-from autograder.integrations.lms import Export, Exported, Pair, named
+from autograder.integrations.lms import Export, Exported, Pair, named, shared
 from autograder.reports.views import feedback_page, who
 
 _NO = "no nein non não nee nie ne nej nei ei hay\u0131r нет ні いいえ 否 아니오 아니요"
@@ -64,13 +64,9 @@ def _feedback_zips(export: Export, scored: list[Pair]) -> dict[Path, bytes]:
         if upload and key(upload.name) in map(key, person.teams):
             members[upload.name, upload.student].append(result)
     by_team, apart = {}, []
-    for (team, number), (first, *others) in members.items():
-        # What staff said of one member is not for the others.
-        is_shared = all(
-            (r.adjustment, r.attempt) == (first.adjustment, first.attempt) for r in others
-        )
-        if is_shared and number.isdecimal():
-            page = feedback_page(export.book.with_code(replace(first, name=team)))
+    for (team, number), results in members.items():
+        if shared(results) and number.isdecimal():
+            page = feedback_page(export.book.with_code(replace(results[0], name=team)))
             by_team[_feedback_name(team, number)] = page
         else:
             apart.append(team)

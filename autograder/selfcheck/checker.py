@@ -59,7 +59,6 @@ class LessonChecker:
         self.examination = Examination(
             self.work.modules, self.syllabus, limits, checker.runner, student
         )
-        self.findings: dict[str, Finding] = {}
         self.checked: dict[str, Checked] = {}
         self.failing: dict[str, Checked] = {}  # the earlier exercises that something waits for
 
@@ -70,30 +69,27 @@ class LessonChecker:
 
     @property
     def notes(self) -> list[str]:
-        return self.work.notes + (remarks.notes(self.examination, {}) if self.findings else [])
+        return self.work.notes + remarks.notes(self.examination, {})
 
     def check(self, name: str, asked: list[Asked] | None = None) -> Checked:
         exercise = self.recording.exercise(name, asked)
-        if self.work.problem:
-            checked = Checked(
-                name, self.file, plain_verdict(exercise, "missing", self.work.problem)
-            )
+        if problem := self.work.problem:
+            checked = Checked(name, self.file, plain_verdict(exercise, "missing", problem))
         else:
-            finding = self.findings[name] = self.examination.examine([exercise])[name]
-            answers, shown = list(finding.evidence.answers.values()), finding.evidence.shown
-            printed = "".join(answer.printed for answer in answers)
-            pictures = [png for a in ([shown] if shown else answers) for png in a.asides.pictures]
-            cause = self.failing.get(finding.setting.waits_for)
-            checked = Checked(
-                name, self.file, finding.verdict, printed, b"".join(pictures[:1]), cause
-            )
+            checked = self._checked(name, self.examination.examine([exercise])[name])
         self.checked[name] = checked
         return checked
 
+    def _checked(self, name: str, finding: Finding) -> Checked:
+        answers, shown = list(finding.evidence.answers.values()), finding.evidence.shown
+        printed = "".join(answer.printed for answer in answers)
+        pictures = (png for each in ([shown] if shown else answers) for png in each.asides.pictures)
+        cause = self.failing.get(finding.setting.waits_for)
+        return Checked(name, self.file, finding.verdict, printed, next(pictures, b""), cause)
+
     def _first_failing(self, name: str, called: list[str]) -> str:
-        homes = {
-            each: lesson for lesson, names in self.syllabus.exercises.items() for each in names
-        }
+        lessons = self.syllabus.exercises
+        homes = {each: lesson for lesson, names in lessons.items() for each in names}
         for used in self.syllabus.before(name):
             home = homes[used]
             can_check = home in self.work.modules and self.checker.course.recording(home).exists()

@@ -41,4 +41,4 @@ def narrow() -> np.ndarray:
     """Values whose mean, and most of whose z-scores, are tiny. Their deviation, 0.045, is still
     large enough that adding 1e-8 to it does no harm.
     """
-    return np.array([-0.5, -0.002, 0.001, -0.004, 0.492]) / 7
+    return np.asarray(np.array([-0.5, -0.002, 0.001, -0.004, 0.492]) / 7)
