@@ -100,6 +100,8 @@ class Bench:
         for system in ("canvas", "moodle"):
             words = ["export", system, str(results), "--sheet", str(sheets / system), "--out"]
             yield timed(f"export {system}, {CLASS_SIZE}", "autograder", *words, Path)
+        words = ["gradebook", str(results), "--out"]
+        yield timed(f"gradebook, {CLASS_SIZE}", "autograder", *words, Path)
         yield timed("export gradescope", "autograder", "export", "gradescope", first, "--out", Path)
         words = ["export", "nbgrader", first, "--results", str(results), "--out"]
         yield timed(f"export nbgrader, {CLASS_SIZE}", "autograder", *words, Path)
@@ -112,8 +114,8 @@ class Bench:
         files = {f"class/synthetic_{n}_{n}_{lesson}.py": code for n, code in enumerate(codes, 1)}
         ids = range(1, len(codes) + 1)
         canvas = [f"Student,ID,Section,{lesson} (1)", *(f"Synthetic,{n},A," for n in ids)]
-        moodle = ["Identifier,Grade,Maximum Grade,Last modified (grade)"]
-        moodle += [f"Participant {n},,100,-" for n in ids]
+        moodle = ["Identifier,Full name,Grade,Maximum Grade,Last modified (grade)"]
+        moodle += [f"Participant {n},Synthetic,,100,-" for n in ids]
         files |= {"canvas": "\n".join(canvas).encode(), "moodle": "\n".join(moodle).encode()}
         write_files(folder := self.fresh(), files)
         return folder
@@ -141,7 +143,7 @@ class Bench:
 
     def scale(self) -> Rows:
         yield ["Submissions", "Whole run", "Each", "Memory, all processes"]
-        for size in (1_000, 10_000):
+        for size in (1_000, 4_000):
             words = self.grading(
                 self.lessons[0], self.make_class(self.lessons[0], size), self.fresh()
             )

@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 
@@ -26,6 +27,7 @@ def own_course(course, tmp_path):
 def released(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shared") / "handout"
     autograder("release", "--out", folder, "--course", course)
+    compileall.compile_dir(folder / "autograder", quiet=1)  # once, not in each test's copy
     return folder
 
 
@@ -39,6 +41,7 @@ def handout(released, tmp_path):
 def with_notebooks(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("notebooks") / "handout"
     autograder("release", "--notebooks", "--out", folder, "--course", course)
+    compileall.compile_dir(folder / "autograder", quiet=1)  # once, not in each test's copy
     return folder
 
 

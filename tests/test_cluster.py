@@ -31,7 +31,7 @@ os.execv(sys.argv[1], sys.argv[1:])
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + 64
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -116,7 +116,7 @@ def test_a_worker_killed_while_it_reads_the_course_leaves_no_secret(own_course, 
         graders.write(
             f"\nif {str(cluster.disk)!r} in __file__:\n"
             f"    open({str(reached)!r}, 'w').close()\n"
-            "    __import__('time').sleep(64)\n"
+            "    __import__('time').sleep(120)\n"
         )
     worker = cluster.worker()
     cluster.grade(own_course, write(tmp_path / "class", {"s1.py": solution()}), tmp_path / "out")

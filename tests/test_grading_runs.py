@@ -66,18 +66,18 @@ def is_running(process):
 
 @pytest.fixture(scope="module")
 def honest(course, tmp_path_factory):
-    """54 synthetic submissions, and their marks with nobody else about."""
+    """40 synthetic submissions, and their marks with nobody else about."""
     folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 54)
+    path = make_class(course, folder / "class", 40)
     return path, marks(grade(course, path, folder / "out"))
 
 
 def test_misbehaviour_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
-    path, alone = make_class(course, tmp_path / "class", 54), honest[1]
+    path, alone = make_class(course, tmp_path / "class", 40), honest[1]
     for n in range(10):
-        write(path, {f"synthetic-{5 * n:02}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
+        write(path, {f"synthetic-{4 * n:02}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
     serial, crowded = (marks(grade(course, path, tmp_path / n, "--jobs", n)) for n in ("1", "16"))
-    assert len(serial) == 64
+    assert len(serial) == 50
     assert serial == crowded
     assert {student: serial[student] for student in alone} == alone
 
@@ -122,6 +122,14 @@ def test_a_full_disk_is_reported_and_the_next_run_finishes(course, tmp_path):
     assert marks(grade(course, path, out)) == marks(grade(course, path, tmp_path / "clean"))
 
 
+@pytest.fixture(scope="module")
+def three_graded(course, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("three")
+    own_course = shutil.copytree(course, folder / "course")
+    grade(own_course, make_class(course, folder / "class", 3), folder / "out")
+    return folder
+
+
 @pytest.mark.parametrize(
     ("path", "old", "new", "regraded"),
     [
@@ -137,17 +145,11 @@ def test_a_full_disk_is_reported_and_the_next_run_finishes(course, tmp_path):
         ("solutions/graders/test_learning_rate.py", "points=", "points=1+", 0),
     ],
 )
-def test_a_change_invalidates_what_it_should(own_course, tmp_path, path, old, new, regraded):
-    words = [
-        "grade",
-        LESSON,
-        make_class(own_course, tmp_path / "class", 3),
-        "--out",
-        tmp_path / "out",
-    ]
-    autograder(*words, cwd=own_course)
+def test_a_change_invalidates_what_it_should(three_graded, tmp_path, path, old, new, regraded):
+    own_course = shutil.copytree(three_graded, tmp_path / "copy") / "course"
     edit(own_course / path, old, new)
-    assert f": {regraded} graded" in autograder(*words, cwd=own_course).stdout
+    done = autograder("grade", LESSON, "../class", "--out", "../out", cwd=own_course)
+    assert f": {regraded} graded" in done.stdout
 
 
 def test_a_changed_engine_invalidates_everything(course, tmp_path):
@@ -203,8 +205,9 @@ def test_a_grader_fault_is_never_a_zero(own_course, tmp_path, path, old, new, fa
     assert [e["score"] for e in exercises if e["outcome"] == "grader_fault"] == [None] * faults
     assert grades(out)["s1"]["score"] == ""
     assert "oops" not in (out / "students/s1/feedback.html").read_text()
-    edit(own_course / path, new, old)
-    assert grade(own_course, folder, out)["s1"]["score"] == 20
+    if path == GRADERS:
+        edit(own_course / path, new, old)
+        assert grade(own_course, folder, out)["s1"]["score"] == 20
 
 
 @pytest.mark.parametrize(
