@@ -83,6 +83,12 @@ FULL_MARKS = {
         feature_norm="X = X.astype('float32')\nmu, sigma = X.mean(0), X.std(0)\n"
         "return (X - mu) / sigma, mu, sigma"
     ),
+    "slow_on_long_runs.py": RIGHT.replace(
+        "def predict",
+        "quick = gradient_descent\ndef gradient_descent(*given):\n"
+        "    __import__('time').sleep(2.5 * (given[-1] > 1000))\n"
+        "    return quick(*given)\ndef predict",
+    ),
     "scipy.py": "import scipy.linalg\n" + solution(normal_eqn="return scipy.linalg.lstsq(X, y)[0]"),
     "sklearn_fit.py": solution(
         normal_eqn="from sklearn.linear_model import LinearRegression\n"

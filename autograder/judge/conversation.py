@@ -163,6 +163,7 @@ class Conversation:
                 if str(stop) != "timeout" or name not in self.has_returned - self.has_timed_out:
                     self.stopped[name] = str(stop)
                 self.has_timed_out.add(name)
+                self.seconds[name] = 0
                 answers[index] = Answer.stopped(str(stop), asides)
             else:
                 self._watch(closely=False)
@@ -176,7 +177,9 @@ class Conversation:
             raise Excess(excess)
 
     def _reply(self, account: str, seconds: float, asides: Asides) -> Reply:
-        limit = self._allowance(account, seconds)
+        # Once it has shown that it returns, a function may spend all its time on one long input.
+        is_sound = account in self.has_returned - self.has_timed_out
+        limit = TOTAL_FACTOR * seconds if is_sound else self._allowance(account, seconds)
         while not isinstance(message := self._receive(account, limit), Reply):
             match message:
                 case Printed(text):
