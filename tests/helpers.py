@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import nbformat
@@ -76,6 +77,21 @@ def results(out):
 def grades(out):
     with Path(out, "grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
         return {row["student"]: row for row in csv.DictReader(sheet)}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def marks(found):
+    return {student: result["exercises"] for student, result in found.items()}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def outcomes(result):

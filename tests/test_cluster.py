@@ -7,12 +7,23 @@ import shutil
 import site
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
 import pytest
-from helpers import AUTOGRADER, LESSON, ROOT, grade, outcomes, results, run, solution, write
+from helpers import (
+    AUTOGRADER,
+    LESSON,
+    ROOT,
+    grade,
+    marks,
+    outcomes,
+    results,
+    run,
+    solution,
+    wait_for,
+    write,
+)
 
 from autograder.authoring.synthetic import write_class
 from autograder.course.layout import Course
@@ -28,17 +39,6 @@ rules.add_rule(pyseccomp.ERRNO(errno.EPERM), "landlock_create_ruleset")
 rules.load()
 os.execv(sys.argv[1], sys.argv[1:])
 """
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def marks(found):
-    return {student: result["exercises"] for student, result in found.items()}
 
 
 def files_under(folder):

@@ -4,7 +4,18 @@ import shutil
 import zipfile
 
 import pytest
-from helpers import ROOT, autograder, edit, grade, grades, killed_after, results, self_check, write
+from helpers import (
+    ROOT,
+    autograder,
+    contents,
+    edit,
+    grade,
+    grades,
+    killed_after,
+    results,
+    self_check,
+    write,
+)
 
 LESSON = "tallies"
 SCORES = {"11": 8, "12": 9, "13": 10, "14": 9}
@@ -17,10 +28,6 @@ def stored(tmp_path):
 
 def regrade(stored):
     return grade("course", "download", stored / "results", lesson=LESSON, cwd=stored)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_course_verifies_and_releases_unchanged(stored):

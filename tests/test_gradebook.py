@@ -6,7 +6,7 @@ import subprocess
 import zipfile
 
 import pytest
-from helpers import AUTOGRADER, ROOT, autograder, edit, grade, grades, results, write
+from helpers import AUTOGRADER, ROOT, autograder, contents, edit, grade, grades, results, write
 from lms_models import Canvas, Moodle
 
 LESSON, COLUMN, QUIZ = "tallies", "Count the stock (55)", "Quiz (56)"
@@ -19,10 +19,6 @@ SORTABLE = {4020 + n: ", ".join(reversed(name.split())) for n, name in NAMES.ite
 
 def code(score, remark=""):
     return f"{REFERENCE}\n{WRONG[score]}\n# {remark}\n"
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 class Desk:

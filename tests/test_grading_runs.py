@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -19,8 +18,10 @@ from helpers import (
     edit,
     grade,
     grades,
+    marks,
     results,
     solution,
+    wait_for,
     write,
 )
 
@@ -45,17 +46,6 @@ MISBEHAVIOUR = [
 def make_class(course, folder, size):
     write_class(Course.open(course), LESSON, size, folder)
     return folder
-
-
-def marks(found):
-    return {student: result["exercises"] for student, result in found.items()}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_running(process):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from autograder.course.config import Limits
@@ -41,7 +41,8 @@ class Arrivals:
         whole = digest(place.encode(), *((each.owner + each.digest).encode() for each in found))
         for entry, attempt in zip(entries, found, strict=True):
             known = same_as(attempt, self.by_owner[attempt.owner], is_rerun=whole in seen)
-            known = known or self._migrated(attempt, partial(read, entry)) or self._new(attempt)
+            known = known or self._migrated(attempt, cache(partial(read, entry)))
+            known = known or self._new(attempt)
             self.entries[self.store.attempt_file(known)] = entry
         return whole
 

@@ -26,12 +26,12 @@ class LessonMarker:
         """Starts warming up at once. No worker may read the course or the `private` paths."""
         if confined and not CAN_FORK:
             raise Unconfinable("the sandbox needs Linux")
-        self.course, self.lesson = course, lesson
+        self.course, self.lesson, self.syllabus = course, lesson, course.syllabus(lesson)
         self.private = [path.resolve() for path in private]
         limits = course.config.limits
         secrets = [str(path) for path in (course.root, PACKAGE / "bundled", *self.private)]
         stub = Source(lesson, course.stub_source(lesson))
-        libraries = libraries_of({lesson: stub}, course.syllabus(lesson))
+        libraries = libraries_of({lesson: stub}, self.syllabus)
         setup = Setup(
             str(course.datasets), secrets, limits.memory_mb, limits.scratch_mb, confined, libraries
         )
@@ -49,7 +49,7 @@ class LessonMarker:
         course, lesson = self.course, self.lesson
         reference = Excerpts({name: course.reference_source(name) for name in course.up_to(lesson)})
         exercises = collect(course, lesson, course.seed)
-        return Examiner(course.syllabus(lesson), exercises, reference, course.config.limits)
+        return Examiner(self.syllabus, exercises, reference, course.config.limits)
 
     def prove_confinement(self) -> None:
         from autograder.grading.probe import prove

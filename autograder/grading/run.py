@@ -1,6 +1,5 @@
 """Grades a class into a results folder, doing only what is missing or out of date."""
 
-from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -63,7 +62,7 @@ def grade(course: Course, lesson: str, path: Path | None, out: Path, options: Op
         raise Unusable(f"{out} holds no results yet, so name the submissions to grade.")
     confined_here = options.confined and not options.scheduler
     with closing(LessonMarker(course, lesson, [path or out, out], confined_here)) as marker:
-        whose = Whose(course.syllabus(lesson), course.config.limits, options.is_class)
+        whose = Whose(marker.syllabus, course.config.limits, options.is_class)
         entries, strays = find_entries(path, whose, out) if path else ([], [])
         _refuse_another_lessons(course, lesson, entries)
         with store.held(options.on_wait):
@@ -90,7 +89,7 @@ class Job(NamedTuple):
 class Run:
     def __init__(self, marker: LessonMarker, store: Store, options: Options) -> None:
         self.marker, self.store, self.options = marker, store, options
-        self.course, self.syllabus = marker.course, marker.course.syllabus(marker.lesson)
+        self.course, self.syllabus = marker.course, marker.syllabus
         self.digest = course_digest(self.course, marker.lesson, options.confined)
         self.shown = store.shown_results()
         self.policy, attempts = recover(store, self.shown)
@@ -140,20 +139,18 @@ class Run:
 
     def _triage(self) -> tuple[list[Result], list[Job]]:
         """The results that stored marks settle, and the attempts that need marking."""
-        current, stale = [], defaultdict[Path, list[Student]](list)
-        attempts = {}
+        current, stale = [], dict[Path, Job]()
         for student in self.book.students.values():
             attempt, marks = self.book.counting(student), None
             if attempt and not attempt.is_damaged:
                 file = self.store.attempt_file(attempt)
                 marks = None if file in self.arrivals.new else self.store.marks(attempt)
                 if not marks or marks.course_digest != self.digest or marks.has_fault:
-                    attempts[file] = attempt
-                    stale[file].append(student)
+                    stale.setdefault(file, Job(attempt, [])).students.append(student)
                     self.book.result(student, None)  # so that a bad sheet stops the run early
                     continue
             current.append(self.book.result(student, marks))
-        return current, [Job(attempts[file], students) for file, students in stale.items()]
+        return current, list(stale.values())
 
     def _keep_uncounted(self, to_mark: set[Path]) -> None:
         for attempt in self.arrivals.attempts:

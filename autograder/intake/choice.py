@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from autograder.intake.files import module_name
+from autograder.intake.files import is_named_after, module_name
 from autograder.source.outline import Import
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules, Source
@@ -33,7 +33,7 @@ class Choice:
         """The lesson's own files, once begun, or those with most begun. The likeliest first."""
         names = self.syllabus.exercises[lesson]
         progress = {path: self.progress(path, lesson, set()) for path in self.sources}
-        own = [path for path in self.sources if self.is_own(path, lesson)]
+        own = [path for path in self.sources if is_named_after(path, lesson)]
 
         def rank(path: str) -> tuple[int, ...]:
             found, source = progress[path], self.sources[path]
@@ -54,10 +54,6 @@ class Choice:
         equals = [path for path in ranked if rank(path) == rank(ranked[0])]
         is_begun = bool(ranked) and any(progress[ranked[0]].values())
         return self._distinct(equals)[: MAX_VERSIONS if is_begun else 1]
-
-    @staticmethod
-    def is_own(path: str, lesson: str) -> bool:
-        return module_name(path).lower() == lesson.lower()
 
     def progress(self, path: str, lesson: str, seen: set[str]) -> dict[str, bool]:
         """The exercises that a file defines, or takes from the student's others with `from`."""

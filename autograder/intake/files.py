@@ -69,6 +69,10 @@ def module_name(path: str) -> str:
     return import_name(_COPY_MARK.sub("", stem(path.rpartition("/")[2])))
 
 
+def is_named_after(path: str, lesson: str) -> bool:
+    return module_name(path).lower() == lesson.lower()
+
+
 def is_junk(name: str) -> bool:
     return bool(_JUNK.search(name))
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from autograder.course.config import Limits
 from autograder.flags import Flag
 from autograder.intake.choice import Choice
+from autograder.intake.files import is_named_after
 from autograder.intake.layouts import Entry
 from autograder.intake.manifest import SelfCheck
 from autograder.intake.unpack import Refused, Unpacker, unpack
@@ -48,7 +49,7 @@ def read_submission(entry: Entry, syllabus: Syllabus, limits: Limits) -> Submiss
         notes.append(f"Several files hold answers: graded {listed(graded)}, not {listed(rivals)}.")
     flags += [Flag("files", note) for note in notes]
     are_twins = len({path.rpartition("/")[0] for path in graded}) == 1
-    if graded[1:] and not (are_twins and choice.is_own(graded[0], syllabus.lesson)):
+    if graded[1:] and not (are_twins and is_named_after(graded[0], syllabus.lesson)):
         flags.append(
             Flag("files", f"Several files hold answers, and the best counts: {listed(graded)}.")
         )

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from autograder.course.config import Limits
-from autograder.intake.files import CODE, File, module_name, stem
+from autograder.intake.files import CODE, File, is_named_after, module_name, stem
 from autograder.intake.ids import says_nothing
 from autograder.intake.layouts import Tree, is_hand_in
 from autograder.intake.manifest import MANIFEST
@@ -45,7 +45,7 @@ class Whose:
         return held
 
     def is_lessons_own(self, top: str) -> bool:
-        return bool(CODE.search(top)) and module_name(top).lower() == self.syllabus.lesson.lower()
+        return bool(CODE.search(top)) and is_named_after(top, self.syllabus.lesson)
 
     def is_handout(self, tree: Tree) -> bool:
         """Or its assignments folder, or an unzipped package."""

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any
@@ -36,16 +37,7 @@ class Kernel:
         return read_own_work(self.folders, syllabus, self.limits, cells)
 
     def cells(self) -> Source:
-        """Cell 7 is the one marked [7]. Of each function only the last version is left."""
-        history = self.shell.history_manager.input_hist_raw
-        whole = Source.of_cells(self.file, dict(enumerate(map(unix_lines, history[1:]), 1)))
-        functions = [statement for statement in whole.outline.statements if statement.function]
-        last = {statement.function: statement for statement in functions}
-        lines = whole.text.split("\n")
-        for old in functions:
-            if old is not last[old.function]:
-                lines[old.line - 1 : old.last] = [""] * (old.last - old.line + 1)
-        return Source(self.file, "\n".join(lines), whole.cells)
+        return _as_source(self.file, tuple(self.shell.history_manager.input_hist_raw[1:]))
 
     def _before_cell(self, *_: object) -> None:
         self.ran_at[len(self.shell.history_manager.input_hist_raw)] = time.time()
@@ -62,3 +54,16 @@ class Kernel:
             raise ImportError(work.problem)
         load = load_for(work.modules, self.syllabus, Extent.WHOLE_FILE)
         return Loader(load, lambda message: None).find_spec(name)
+
+
+@lru_cache(maxsize=1)  # one %check asks several times
+def _as_source(file: str, history: tuple[str, ...]) -> Source:
+    """Cell 7 is the one marked [7]. Of each function only the last version is left."""
+    whole = Source.of_cells(file, dict(enumerate(map(unix_lines, history), 1)))
+    functions = [statement for statement in whole.outline.statements if statement.function]
+    last = {statement.function: statement for statement in functions}
+    lines = whole.text.split("\n")
+    for old in functions:
+        if old is not last[old.function]:
+            lines[old.line - 1 : old.last] = [""] * (old.last - old.line + 1)
+    return Source(file, "\n".join(lines), whole.cells)
