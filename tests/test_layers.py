@@ -6,7 +6,7 @@ import re
 from helpers import ROOT
 
 LAYERS = """
-    errors text flags values source worker course runners intake judge diagnosis marking selfcheck
+    errors text flags values source worker course runners intake judge search diagnosis marking selfcheck
     gradebook reports grading authoring integrations cli
 """
 SOURCES = [path for path in (ROOT / "autograder").rglob("*.py") if path.parent.name != "autograder"]

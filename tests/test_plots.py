@@ -164,8 +164,8 @@ print(matplotlib.get_backend())"""
 )
 def test_a_rate_is_read_from_any_usual_label(label):
     figure = Figure(panels=[Panel(curves=[Trace([0, 1, 2], [9, 8, 7], label)])])
-    seen = VIEWS["cost_curves"](figure, {1.0: [], 0.1: [], 0.01: []})
-    assert seen["learning rate in each curve's legend entry"] == ["0.01"]
+    seen = VIEWS["cost_curves"](figure, {1.0: [], 0.1: [], 0.01: [9, 8, 7]})
+    assert seen["the legend"] == "each curve's alpha"
 
 
 TRACES = st.lists(st.builds(Trace, st.lists(st.floats()), st.lists(st.floats()), st.text()))

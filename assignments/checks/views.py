@@ -14,18 +14,28 @@ POWER_OF_TEN = re.compile(r"(?:([\d.]{1,9}) ?(?:[x*\u00b7\u00d7]|\\times|\\cdot)
 NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 COST_WORDS = re.compile(r"cost|loss|error|\bj\b", re.IGNORECASE)
 STEP_WORDS = re.compile(r"iter|step|epoch|update", re.IGNORECASE)
+NAMED = "each with its column's name"
 
 
 def box_plots(figure: Figure, data: pd.DataFrame) -> dict[str, object]:
-    panels = [panel for panel in figure.panels if panel.boxes]
+    """Each box is looked for wherever it is, so that one slip spoils one part."""
     names = list(data.columns)
-    return {
-        "boxes in each panel": [len(panel.boxes) for panel in panels],
-        "quartiles of each box": [[b.q1, b.median, b.q3] for p in panels for b in p.boxes],
-        "column named in each title": [
-            _column_named(panel.title, names[position:] + names)
-            for position, panel in enumerate(panels)
-        ],
+    drawn = [(p, [b.q1, b.median, b.q3]) for p in figure.panels for b in p.boxes]
+    parts: dict[str, object] = {}
+    places = {}
+    for position, name in enumerate(names):
+        quartiles = list(np.percentile(data[name], [25, 50, 75]))
+        same = [n for n, (_, box) in enumerate(drawn) if _agree(box, quartiles)]
+        place = position if position in same or not same else same[0]
+        parts[f"the box of {name}"] = drawn[place][1] if place < len(drawn) else []
+        if same:
+            places[name] = place
+    titles = [_title(drawn[place][0].title, name, names) for name, place in places.items()]
+    is_in_order = list(places.values()) == sorted(places.values()) and len(drawn) <= len(names)
+    return parts | {
+        "boxes in a panel": max((len(panel.boxes) for panel in figure.panels), default=0),
+        "the panels": "one per column, in order" if is_in_order else "too many, or out of order",
+        "the titles": max(titles, key=lambda title: title != NAMED, default="none to check"),
     }
 
 
@@ -34,40 +44,66 @@ def scatter_panels(figure: Figure, X: np.ndarray) -> dict[str, object]:
     drawn = [_points(panel, len(X)) for panel in panels] + [[], [], []]
     return {
         "number of scatter panels": sum(bool(panel.points) for panel in panels),
-        "points of the first panel (raw)": drawn[0],
-        "points of the second panel (centred)": drawn[1],
-        "points of the third panel (z-scored)": drawn[2],
+        "the points of the first panel (raw)": drawn[0],
+        "the points of the second panel (centred)": drawn[1],
+        "the points of the third panel (z-scored)": drawn[2],
     }
 
 
 def cost_curves(figure: Figure, histories: dict[float, np.ndarray]) -> dict[str, object]:
-    by_panel = [_data_curves(panel) for panel in figure.panels]
-    # The same curves may be shown twice, say on a linear and on a logarithmic axis.
-    distinct = {tuple(curve.y): curve for curves in reversed(by_panel) for curve in curves}
-    curves = [distinct[costs] for costs in sorted(distinct)]
+    """The panel with the most of the curves counts. Others, such as a zoom, do no harm."""
+
+    def holds(curves: list[Trace]) -> int:
+        return sum(any(_agree(c.y, list(J)) for c in curves) for J in histories.values())
+
+    by_panel = sorted(map(_data_curves, figure.panels), key=holds, reverse=True)
+    curves = [curve for panel in by_panel for curve in panel]
+    found = {}
+    for rate, costs in histories.items():
+        same = [curve for curve in curves if _agree(curve.y, list(costs))]
+        labelled = [c for c in same or curves if _rates_named(c.label, histories) == [rate]]
+        if labelled or same:
+            found[rate] = (labelled or same)[0]
+    if not found:  # then their layout can still be judged
+        found = dict(zip(histories, curves, strict=False))
+    legend = "missing" if not any(curve.label for curve in found.values()) else "other rates"
+    if found and all(_rates_named(c.label, histories) == [rate] for rate, c in found.items()):
+        legend = "each curve's alpha"
+    shares = all(any(curve.y == other.y for other in by_panel[0]) for curve in found.values())
+    counts = all(map(_counts_steps, found.values()))
     return {
-        "costs along each curve": [curve.y for curve in curves],
-        "curves that share a panel and count iterations": max(
-            (sum(map(_counts_steps, curves)) for curves in by_panel), default=0
-        ),
-        "learning rate in each curve's legend entry": [
-            _rates_named(curve.label, histories) for curve in curves
-        ],
+        **{f"the curve for alpha = {r}": found[r].y if r in found else [] for r in histories},
+        "the curves": "in one panel" if shares else "in several panels",
+        "the horizontal axis": "the iteration" if counts else "something else",
+        "the legend": legend,
         "axis labels": _axis_labels(figure),
     }
 
 
-def _column_named(title: str, names: list[str]) -> str:
-    """The first of the names that the title contains, whatever else it says."""
-    otherwise = "a title with no column's name" if title.strip() else "no title"
-    return next((name for name in names if name.casefold() in title.casefold()), otherwise)
+def _agree(drawn: list[float], wanted: list[float]) -> bool:
+    pairs = zip(drawn, wanted, strict=False)
+    return len(drawn) == len(wanted) and all(math.isclose(*pair, rel_tol=1e-6) for pair in pairs)
+
+
+def _title(title: str, name: str, names: list[str]) -> str:
+    if name.casefold() in title.casefold():
+        return NAMED
+    if any(other.casefold() in title.casefold() for other in names):
+        return "another column's name"
+    return "without the column's name" if title.strip() else "missing"
 
 
 def _points(panel: Panel, count: int) -> list[list[float]]:
     """A panel's data, sorted: the set of the right size if there is one, so extras do no harm."""
     whole = [trace for trace in panel.points if len(trace.x) == count]
     traces = whole or panel.points or panel.curves
-    return sorted([x, y] for trace in traces for x, y in zip(trace.x, trace.y, strict=False))
+    points = sorted([x, y] for trace in traces for x, y in zip(trace.x, trace.y, strict=False))
+    if len(points) == count + 1:  # drawn one at a time, with a mark at their centre
+        with np.errstate(all="ignore"):
+            gaps = np.abs(points - np.mean(points, axis=0)) / np.ptp(points, axis=0)
+        if gaps.max(axis=1).min() < 1e-9:
+            del points[gaps.max(axis=1).argmin()]
+    return points
 
 
 def _data_curves(panel: Panel) -> list[Trace]:
@@ -83,13 +119,10 @@ def _counts_steps(curve: Trace) -> bool:
     return any(curve.x == list(range(first, first + len(curve.x))) for first in (0, 1))
 
 
-def _rates_named(label: str, rates: Collection[float]) -> str:
-    if not label:
-        return "no legend entry"
+def _rates_named(label: str, rates: Collection[float]) -> list[float]:
     text = POWER_OF_TEN.sub(lambda power: f"{power[1] or 1}e", SUBSCRIPT.sub(" ", label))
     numbers = [float(number) for number in NUMBER.findall(text.replace("\N{MINUS SIGN}", "-"))]
-    named = [str(rate) for rate in rates if any(math.isclose(rate, n) for n in numbers)]
-    return " and ".join(named) or "an entry with none of the rates"
+    return [rate for rate in rates if any(math.isclose(rate, n) for n in numbers)]
 
 
 def _axis_labels(figure: Figure) -> str:

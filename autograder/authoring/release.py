@@ -17,7 +17,8 @@ from autograder.text import decode
 
 STUDENT_SIDE = """
     *.py cli/__init__.py cli/common.py cli/student.py values/*.py source/*.py worker/*.py
-    course/*.py runners/*.py intake/*.py judge/*.py diagnosis/*.py marking/*.py selfcheck/*.py
+    course/*.py runners/*.py intake/*.py judge/*.py search/*.py search/edits/*.py diagnosis/*.py
+    marking/*.py selfcheck/*.py
 """
 STAFF_LIBRARIES = ("babel", "filelock", "jinja2", "landlockpy", "pyseccomp")
 SHARED = "conftest.py checks/*.py stories/*.py figures/*"

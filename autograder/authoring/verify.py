@@ -17,7 +17,7 @@ from autograder.course.collect import collect
 from autograder.course.layout import Course
 from autograder.course.plan import Call, Exercise, Mistake
 from autograder.diagnosis.environment import removed_feature
-from autograder.diagnosis.explain import Setting, explain
+from autograder.diagnosis.explain import Clues, Setting, cause_of, explain
 from autograder.diagnosis.verdict import Verdict
 from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
@@ -180,7 +180,8 @@ def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Funct
         return [trusted.answer(function, packed) for _, packed in calls]
 
     evidence = Evidence(exercise, Defined(), answers, ask)
-    return explain(evidence, mark(evidence), Setting(Syllabus("", {"": [exercise.name]}), []))
+    result, setting = mark(evidence), Setting(Syllabus("", {"": [exercise.name]}), [])
+    return explain(evidence, result, setting, Clues(cause_of(evidence, result, setting)))
 
 
 def _memoriser_scores(exercise: Exercise) -> bool:

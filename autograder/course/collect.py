@@ -5,8 +5,10 @@ No student code runs while pytest does, so nothing can influence a test.
 
 import functools
 import inspect
+import re
 import traceback
 from collections.abc import Generator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +16,12 @@ import pytest
 
 from autograder.course import trusted
 from autograder.course.answers import Answer
-from autograder.course.catalogue import Function, variants_in
+from autograder.course.catalogue import Function, Variant, variants_in
+from autograder.course.excerpts import Excerpts
 from autograder.course.fixtures import ASKED, Fixtures, exercise_of, redefined, run_pytest
 from autograder.course.layout import Course
 from autograder.course.plan import Call, Exercise, Mistake, Test
+from autograder.course.right_solutions import RightSolutions
 from autograder.course.stubs import BEGIN
 from autograder.text import decode
 from autograder.values.compare import equal
@@ -44,6 +48,7 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
                 exercises[variant.exercise].mistakes.append(mistake)
         except Exception as error:
             recorder.fail(None, error)
+        alternatives, excerpts = _alternatives(course, lesson)
         tests = [course.checks(lesson), course.graders(lesson)]
         run_pytest(course, tests, [Fixtures(course.datasets, seed), recorder])
     checks = course.checks(lesson)
@@ -51,11 +56,34 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
     for exercise in exercises.values():
         if function := recorder.reference.get(exercise.name):
             exercise.parameters = list(inspect.signature(function).parameters)
+            others = [each.function for each in alternatives if each.exercise == exercise.name]
+            exercise.right = RightSolutions([function, *others], excerpts)
         if is_generated and (view := exercise.view):  # the file may be older than the view
-            exercise.public = [Call(c.packed, c.expected, c.view or view) for c in exercise.public]
+            exercise.public = [replace(call, view=call.view or view) for call in exercise.public]
         if not exercise.tests:
             exercise.fault = exercise.fault or f"no grader named test_... checks {exercise.name}"
     return list(exercises.values())
+
+
+def _alternatives(course: Course, lesson: str) -> tuple[list[Variant], Excerpts]:
+    """With the code of every right solution. A broken file is left for `verify` to report."""
+    files, path = course.reference_sources(lesson), course.alternatives(lesson)
+    try:
+        code = decode(path.read_bytes())
+        return variants_in(trusted.run_file(path)), Excerpts(files | {"": code})
+    except Exception:
+        return [], Excerpts(files)
+
+
+def _result_names(function: Function, result: Any) -> tuple[str, ...]:
+    """As in a docstring's "Return (mean, spread)"."""
+    for listed in re.findall(
+        r"(?i)\breturns?\b[^.(]{0,30}\((\w+(?:,\s+\w+)+)\)", function.__doc__ or ""
+    ):
+        names = tuple(re.findall(r"\w+", listed))
+        if isinstance(result, tuple) and len(set(names)) == len(names) == len(result):
+            return names
+    return ()
 
 
 def _no_exercise(name: str) -> str:
@@ -131,7 +159,8 @@ class Recorder:
         if error:
             raise error
         for packed, view in item.stash.get(ASKED, []):
-            call = Call(packed, trusted.answer(self.reference[name], packed), view)
+            expected = trusted.answer(self.reference[name], packed)
+            call = Call(packed, expected, view, _result_names(self.reference[name], expected.value))
             if raised := call.expected.raised:
                 raise RuntimeError(f"the reference raised {raised.kind}: {raised.message}")
             if OPAQUE in packed + call.expected.data or not equal(call.parts, call.parts):

@@ -124,6 +124,9 @@ class Course:
             raise Unusable(f"{self.reference(lesson)}, line {error.lineno}: {error.msg}") from None
         return source
 
+    def reference_sources(self, lesson: str) -> dict[str, str]:
+        return {name: self.reference_source(name) for name in self.up_to(lesson)}
+
     def exercises(self, lesson: str) -> list[str]:
         """The reference's functions that hold a solution region, in order."""
         source = self.reference_source(lesson)
@@ -146,13 +149,19 @@ class Course:
         return Syllabus(lesson, exercises, [draft for draft in drafts if draft])
 
     def marking_files(self, lesson: str) -> list[Path]:
-        """Every file of the course that can change this lesson's marks."""
+        """Every file of the course that can change this lesson's marks or feedback."""
         others = set(self.config.lessons) - {lesson}
         unrelated = {
             path(other)
             for other in others
-            for path in (self.graders, self.mistakes, self.checks, self.recording)
-        } | {self.recording(lesson), *map(self.alternatives, self.config.lessons)}
+            for path in (
+                self.graders,
+                self.mistakes,
+                self.alternatives,
+                self.checks,
+                self.recording,
+            )
+        } | {self.recording(lesson)}
         folders = (self.solutions, self.assignments / "checks", self.datasets)
         return [path for folder in folders for path in files_in(folder) if path not in unrelated]
 

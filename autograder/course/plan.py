@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from autograder.course.answers import Answer
 from autograder.course.fixtures import View
+from autograder.course.right_solutions import Milestones, RightSolutions
 from autograder.values.codec import from_bytes
 from autograder.values.compare import (
     ALIKE,
+    as_numbers,
     equal,
     in_form_of,
     is_pandas,
@@ -28,6 +32,8 @@ class Call:
     packed: bytes
     expected: Answer
     view: View | None = None
+    names: tuple[str, ...] = ()  # of a tuple's items
+    milestones: Milestones = Milestones()  # as a handout has them recorded
     # A class's right answers come in few roundings, so each needs comparing only once.
     _right: set[bytes] = field(default_factory=set, init=False)
 
@@ -41,9 +47,23 @@ class Call:
         value = self.expected.value
         if self.view:
             return self.view(value, *self.arguments)
+        if isinstance(value, tuple) and len(value) == len(self.names) > 0:
+            return dict(zip(self.names, value, strict=True))
         if isinstance(value, tuple) and 0 < len(value) <= len(_ORDINALS):
             return {f"{nth} value": item for nth, item in zip(_ORDINALS, value, strict=False)}
         return {"result": value}
+
+    @cached_property
+    def is_unguessable(self) -> bool:
+        """Whether its result holds a fraction that is not just one of the arguments' numbers."""
+        given = [each.ravel() for each in map(as_numbers, self.arguments) if each is not None]
+        results = (
+            each[np.isfinite(each)]
+            for each in map(as_numbers, self.parts.values())
+            if each is not None
+        )
+        fractions = (each[abs(each - each.round()) > 1e-3] for each in results)
+        return any(not np.isin(each, np.concatenate([[], *given])).all() for each in fractions)
 
     def parts_of(self, answer: Answer) -> dict[str, Any] | None:
         """The answer cut in the same way; None if it is not that kind of thing."""
@@ -127,7 +147,7 @@ class Mistake:
     answer: Callable[[Call], Answer]
 
 
-@dataclass
+@dataclass(eq=False)
 class Exercise:
     name: str
     parameters: list[str] = field(default_factory=list)
@@ -136,6 +156,10 @@ class Exercise:
     mistakes: list[Mistake] = field(default_factory=list)
     may_change: set[int] = field(default_factory=set)  # arguments that the reference ever alters
     fault: str | None = None
+    right: RightSolutions | None = None  # only where the solutions are at hand
+
+    def milestones(self, call: Call) -> Milestones:
+        return self.right.milestones(call.packed) if self.right else call.milestones
 
     @property
     def points(self) -> float:

@@ -1,6 +1,7 @@
 """What the reference and the known mistakes answer on the visible checks: values, and no code."""
 
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,7 @@ from msgspec import Struct
 from autograder.course.answers import Answer
 from autograder.course.fixtures import Asked
 from autograder.course.plan import Call, Exercise, Mistake
+from autograder.course.right_solutions import Milestones
 from autograder.errors import Unusable
 from autograder.source.syllabus import Syllabus
 from autograder.values.compare import equal
@@ -27,6 +29,8 @@ class RecordedExercise(Struct):
     calls: list[tuple[bytes, Reply]]
     mistakes: list[RecordedMistake]
     may_change: list[int] = []
+    names: tuple[str, ...] = ()
+    milestones: list[tuple[list[int], list[int]]] = []  # for each call
 
 
 class Recording(Struct):
@@ -47,8 +51,16 @@ class Recording(Struct):
                 for m in exercise.mistakes
             ]
             replies = [(call.packed, call.expected.reply) for call in calls]
+            passed = map(exercise.milestones, calls)
+            milestones = [(sorted(exact), sorted(directions)) for exact, directions in passed]
+            names = next((call.names for call in calls if call.names), ())
             return RecordedExercise(
-                exercise.parameters, replies, mistakes, sorted(exercise.may_change)
+                exercise.parameters,
+                replies,
+                mistakes,
+                sorted(exercise.may_change),
+                names,
+                milestones,
             )
 
         recorded = {exercise.name: record(exercise) for exercise in exercises}
@@ -65,6 +77,8 @@ class Recording(Struct):
         """The exercise with the calls that a visible test asked for, or else with all of them."""
         recorded = self.exercises[name]
         known = [Call(packed, Answer(reply)) for packed, reply in recorded.calls]
+        for call, prints in zip(known, recorded.milestones, strict=False):
+            call.names, call.milestones = recorded.names, Milestones(*map(frozenset, prints))
         positions: dict[Call, int] = {}
         for packed, view in asked or [Asked(call.packed, None) for call in known]:
             given = tuple(Call(packed, known[0].expected).arguments) if known else ()
@@ -76,7 +90,7 @@ class Recording(Struct):
                     f"A check of {name} has been edited, so its expected result is not known. "
                     "Copy the checks folder from a fresh handout."
                 )
-            positions[Call(packed, known[position].expected, view)] = position
+            positions[replace(known[position], packed=packed, view=view)] = position
 
         def replay(mistake: RecordedMistake) -> Mistake:
             answers = {call: Answer(mistake.replies[n]) for call, n in positions.items()}

@@ -2,14 +2,10 @@
 
 import re
 
-from autograder.course.plan import Call
 from autograder.diagnosis.exceptions import meaning_of
 from autograder.diagnosis.misses import Diagnosis, input_shape
 from autograder.judge.evidence import Evidence
 from autograder.text import shorten
-from autograder.values.codec import to_bytes
-
-MAX_TRIED = 3  # calls that are made again without an argument
 
 
 def undefined_global(evidence: Evidence) -> Diagnosis | None:
@@ -26,11 +22,7 @@ def undefined_global(evidence: Evidence) -> Diagnosis | None:
 
 
 def reads_global(evidence: Evidence) -> Diagnosis | None:
-    # A setting such as a tolerance is at fault only in the place of an argument.
-    read = evidence.variables_read
-    names = [name for name, is_data in read.items() if is_data]
-    if read and not names and _unused(evidence):
-        names = list(read)
+    names = [name for name, is_data in evidence.variables_read.items() if is_data]
     if not names:
         return None
     return Diagnosis(
@@ -49,7 +41,8 @@ def not_repeatable(evidence: Evidence) -> Diagnosis | None:
     return Diagnosis(
         "not_repeatable",
         "Your function gives different results for the same arguments. Look for random numbers, "
-        "or for something kept between calls, such as a list as a default argument.",
+        "an np.empty that is read before it is filled, or something kept between calls, such as "
+        "a list as a default argument.",
     )
 
 
@@ -72,33 +65,6 @@ def hard_coded_size(evidence: Evidence) -> Diagnosis | None:
             text = f"Your function is right for only one number of {noun}."
             return Diagnosis("hard_coded_size", f"{text} Take sizes from the arguments' shapes.")
     return None
-
-
-def unused_argument(evidence: Evidence) -> Diagnosis | None:
-    if not evidence.errors and (unused := _unused(evidence)):
-        text = f"Your function never uses {' or '.join(unused)}, on which the result depends."
-        return Diagnosis("unused_argument", text)
-    return None
-
-
-def _unused(evidence: Evidence) -> list[str]:
-    """The parameters that can be None without any change to the answers, wrong or right."""
-
-    def is_ignored(position: int, call: Call) -> bool:
-        arguments = [None if n == position else given for n, given in enumerate(call.arguments)]
-        if position >= len(arguments) or _is_falsy(call.arguments[position]):
-            return False  # None could pass for it
-        [again] = evidence.ask([(evidence.exercise.name, to_bytes(arguments))])
-        return call.alike(again, evidence.answers[call])
-
-    right = [call for call in evidence.answers if call not in evidence.wrong]
-    calls = list(evidence.wrong)[:MAX_TRIED] + right[:MAX_TRIED]
-    parameters = enumerate(evidence.exercise.parameters)
-    return [name for n, name in parameters if all(is_ignored(n, call) for call in calls)]
-
-
-def _is_falsy(value: object) -> bool:
-    return not hasattr(value, "shape") and not value
 
 
 def common_error(evidence: Evidence) -> Diagnosis | None:

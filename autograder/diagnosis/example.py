@@ -9,6 +9,8 @@ from autograder.course.plan import Call, Exercise
 from autograder.diagnosis.verdict import Example
 from autograder.values.compare import as_numbers
 from autograder.values.display import first_lines, show
+from autograder.values.figures import Figure
+from autograder.values.sketch import trimmed
 
 CURVE_POINTS = range(5, 1001)
 
@@ -23,6 +25,8 @@ def show_call(exercise: Exercise, call: Call) -> str:
 
 def example(exercise: Exercise, call: Call, answer: Answer | None) -> Example:
     """Without an answer, only the call and what it should give."""
+    if isinstance(expected := call.expected.value, Figure):
+        return _figures(show_call(exercise, call), expected, answer)
     given = call.parts_of(answer) if answer else None
     wrong = call.wrong_parts(answer) if answer and given else list(call.parts)
 
@@ -40,6 +44,15 @@ def example(exercise: Exercise, call: Call, answer: Answer | None) -> Example:
         shown.curves = next(filter(None, (_curves(*pair) for pair in pairs)), None)
     elif answer and not answer.raised:
         shown.actual = show(answer.value)
+    return shown
+
+
+def _figures(call: str, expected: Figure, answer: Answer | None) -> Example:
+    shown = Example(call, "", printed=first_lines(answer.printed) if answer else "")
+    if answer and isinstance(answer.value, Figure):
+        shown.figures = trimmed(expected), trimmed(answer.value)
+    elif answer and not answer.raised:
+        shown.expected, shown.actual = show(expected), show(answer.value)
     return shown
 
 

@@ -4,15 +4,6 @@ import re
 
 # id: (a pattern for "Kind: message", what to tell the student)
 MEANINGS = {
-    "caret_for_power": (
-        r"bitwise_xor|operand type\(s\) for \^",
-        "In Python ^ is a bitwise operation. A power is written with two stars.",
-    ),
-    "elementwise_product": (
-        r"broadcast together with shapes \(\d+,(\d+)\) \(\1,\d+\)",
-        "Two matrices are combined entry by entry, as * and / do, but their shapes fit only a "
-        "matrix product, which is written @.",
-    ),
     "shapes_differ": (
         r"could not be broadcast|could not broadcast",
         "Two arrays are combined entry by entry, but their shapes differ. Print both shapes.",
@@ -30,17 +21,17 @@ MEANINGS = {
         r"list assignment index out of range",
         "You assign to a position that the list does not have yet. A list grows by append.",
     ),
+    "missing_axis_length": (
+        r"IndexError: tuple index out of range",
+        "A tuple is asked for an item that it does not have. A vector's shape has only one.",
+    ),
     "index_past_end": (
-        r"IndexError: (index \d+ is out of bounds|(list|tuple) index out of range)",
+        r"IndexError: (index \d+ is out of bounds|list index out of range)",
         "An index runs past the end. Check which length it counts up to, and that it starts at 0.",
     ),
     "list_for_array": (
         r"can't multiply sequence|can only concatenate list|operand type\(s\).*'list'",
         "You do arithmetic on a list. That needs a NumPy array.",
-    ),
-    "method_not_called": (
-        r"'(builtin_function_or_method|method)'",
-        "A method is named but not called: its round brackets are missing.",
     ),
     "raise_for_return": (
         r"exceptions must derive from",

@@ -1,19 +1,29 @@
 """From a mark and its evidence to the verdict that people read."""
 
+import re
 from typing import NamedTuple
 
 from autograder.course.layout import digest
 from autograder.course.plan import Exercise
 from autograder.diagnosis import environment, in_the_text
 from autograder.diagnosis.example import example
-from autograder.diagnosis.general import diagnose
+from autograder.diagnosis.general import CAUSES, SYMPTOMS, first_of
 from autograder.diagnosis.misses import Diagnosis
-from autograder.diagnosis.verdict import ALL_PASSED, Verdict
+from autograder.diagnosis.slip_words import UNEXPLAINED, words_for
+from autograder.diagnosis.steps import shape_made, steps
+from autograder.diagnosis.verdict import ALL_PASSED, FaultyLine, Verdict
 from autograder.diagnosis.wording import SLIPS, describe, explanation, lay_out
+from autograder.judge.conventions import stray_pattern
 from autograder.judge.evidence import Evidence
 from autograder.judge.marks import Mark, Outcome
+from autograder.search.faults import Fault, Located
 from autograder.source.syllabus import Syllabus
+from autograder.source.text import Source
+from autograder.text import printable, shorten
 from autograder.worker.protocol import Raised
+
+_ABOUT_SHAPE = ("entrywise_product", "matrix_product", "missing_sum", "missing_axis", "wrong_axis")
+_ABOUT_SHAPE += ("transpose", "shapes_differ", "reshaped", "missing_index")  # type: ignore[assignment]
 
 
 class Setting(NamedTuple):
@@ -24,6 +34,14 @@ class Setting(NamedTuple):
     confined: bool = False
     waits_for: str = ""  # a failing exercise that it calls; its mistake is then not guessed at
     stand_ins: tuple[str, ...] = ()  # those of ours that it called
+
+
+class Clues(NamedTuple):
+    """What was found out about a failure. None of it moves the mark."""
+
+    cause: Diagnosis | None = None
+    located: Located = Located()
+    demonstration: Evidence | None = None  # on a small call, where every visible one passes
 
 
 def plain_verdict(exercise: Exercise, outcome: Outcome, text: str) -> Verdict:
@@ -38,56 +56,109 @@ def fault_verdict(exercise: Exercise) -> Verdict:
     return plain_verdict(exercise, "grader_fault", text)
 
 
-def explain(evidence: Evidence, mark: Mark, setting: Setting) -> Verdict:
+def explain(evidence: Evidence, mark: Mark, setting: Setting, clues: Clues) -> Verdict:
     exercise = evidence.exercise
     if mark.outcome == "passed":
         return plain_verdict(exercise, "passed", ALL_PASSED + _credit(setting))
     if mark.outcome in ("missing", "not_started"):
         return plain_verdict(exercise, mark.outcome, _unwritten(evidence, mark, setting.syllabus))
     assert evidence.defined
+    lesson, place = setting.syllabus.lesson, evidence.defined.place
     if evidence.broken:
         verdict = plain_verdict(exercise, "error", describe(evidence.broken, "could not be loaded"))
         verdict.error = evidence.broken.kind
-        return lay_out(verdict, evidence.modules, evidence.defined.place)
+        verdict.faulty_lines = [place[1]] if place and place[0] == lesson else []
+        return lay_out(verdict, evidence.modules, place)
 
     verdict = Verdict(score=mark.score, max_score=exercise.points, outcome=mark.outcome)
-    found = None if evidence.stop or setting.waits_for else _cause(evidence, mark, setting)
-    advice = []
-    if setting.waits_for:
-        advice.append(f"It needs {setting.waits_for}, which does not pass yet: fix that first.")
-    if found:
-        verdict.mistake, verdict.diagnosis = found.id, found.text
-        advice += [found.text, found.detail]
-        if mark.formula_is_right and exercise.points:
-            advice.append("The formula itself is right, so you keep most of the marks.")
+    visible = clues.demonstration or evidence
+    if faults := _faults(evidence, mark, clues, lesson):
+        _add_faults(verdict, visible, evidence.modules[lesson], faults)
+    verdict.repaired = clues.located.is_repaired
     remark = in_the_text.defined_again(evidence, setting.syllabus)
-    paragraphs = [remark, explanation(evidence, advice)]
-    verdict.explanation = "\n".join(filter(None, paragraphs)) + _credit(setting)
+    advice = _advice(verdict, evidence, mark, setting, clues.cause)
+    account = explanation(evidence, clues.demonstration, advice, is_located=bool(verdict.faults))
+    verdict.explanation = "\n".join(filter(None, [remark, account])) + _credit(setting)
 
-    shown = evidence.shown
-    if evidence.example:
-        verdict.example = example(exercise, evidence.example, shown)
-    if not found and not evidence.errors:
+    shown = visible.shown
+    if visible.example:
+        verdict.example = example(exercise, visible.example, shown)
+        verdict.steps = steps(visible) if shown else []
+    if not verdict.mistake and not evidence.errors:
         verdict.answer = digest(*(evidence.answers[call].data for call in evidence.wrong))
     verdict.error = shown.raised.kind if shown and shown.raised else None
-    crashed_at = shown.raised.place if shown and shown.raised else None
-    place = (found and found.place) or crashed_at or evidence.defined.place
+    if verdict.faulty_lines:
+        place = lesson, verdict.faulty_lines[0]
+    else:
+        crashed_at = shown.raised.place if shown and shown.raised else None
+        place = (clues.cause and clues.cause.place) or crashed_at or place
     return lay_out(verdict, evidence.modules, place)
 
 
-def _cause(evidence: Evidence, mark: Mark, setting: Setting) -> Diagnosis | None:
+def _faults(evidence: Evidence, mark: Mark, clues: Clues, lesson: str) -> list[Fault]:
+    if clues.cause and clues.cause.place:
+        module, line = clues.cause.place
+        return [Fault(line, "")] if module == lesson else []
+    faults = list(clues.located.faults)
+    for stray in mark.causes.strays if not clues.located.is_repaired else ():
+        lines = [each for each in evidence.draft if re.search(stray_pattern(stray), each.text)]
+        kind = "fixed_size" if stray.isdigit() else "outside_variable"
+        faults = [Fault(line.origin.start, kind, stray) for line in lines[:3] if line.origin]
+    return faults
+
+
+def _add_faults(verdict: Verdict, visible: Evidence, source: Source, faults: list[Fault]) -> None:
+    verdict.faulty_lines = sorted({fault.line for fault in faults})
+    for line, kind, code in faults:
+        if kind:
+            shape = shape_made(visible, line) if kind in _ABOUT_SHAPE else ""
+            written = shorten(source.line(line), 200)
+            text = words_for(kind, code) + f" On the example, {shape}." * bool(shape)
+            verdict.faults.append(FaultyLine(line, kind, printable(text), written))
+
+
+def _advice(
+    verdict: Verdict, evidence: Evidence, mark: Mark, setting: Setting, cause: Diagnosis | None
+) -> list[str]:
+    """Also names the mistake: a cause, or else the kind of a faulty line, or else a symptom."""
+    if setting.waits_for:
+        return [f"It needs {setting.waits_for}, which does not pass yet: fix that first."]
+    kinds = [fault.kind for fault in verdict.faults if fault.kind not in UNEXPLAINED]
+    advice = []
+    if kinds and (not cause or cause.is_symptom):
+        verdict.mistake, verdict.diagnosis = kinds[0], words_for(kinds[0])
+    elif cause:
+        verdict.mistake, verdict.diagnosis = cause.id, cause.text
+        advice += [cause.text, cause.detail]
+    if evidence.changed_input and "changed_input" not in mark.causes.slips:
+        advice.append(SLIPS["changed_input"])
+    if mark.formula_is_right and evidence.exercise.points:
+        advice.append("The formula itself is right, so you keep most of the marks.")
+    return advice
+
+
+def cause_of(evidence: Evidence, mark: Mark, setting: Setting) -> Diagnosis | None:
     """What explains the whole result comes before a pattern that fits it."""
-    slips, known = mark.causes
-    if slips and not known:
-        return Diagnosis(slips[0], SLIPS[slips[0]], " ".join(SLIPS[slip] for slip in slips[1:]))
+    if not evidence.failing or evidence.stop or setting.waits_for:
+        return None
+    slips, known, strays = mark.causes
+    if slips:
+        texts = [SLIPS[slip] for slip in slips] + [f"Look at {' and '.join(strays)}."] * bool(
+            strays
+        )
+        if known:
+            return Diagnosis(known.id, known.explanation, " ".join(texts))
+        return Diagnosis(slips[0], texts[0], " ".join(texts[1:]))
     found = (
         in_the_text.leftover_raise(evidence)
         or in_the_text.cut_short(evidence, setting.failures)
-        or (None if slips else in_the_text.variable_set_again(evidence))
+        or in_the_text.variable_set_again(evidence)
         or (known and Diagnosis(known.id, known.explanation))
         or obstacle(evidence, setting)[0]
-        or diagnose(evidence)
+        or first_of(CAUSES, evidence)
     )
+    if not found and (found := first_of(SYMPTOMS, evidence)):
+        found = found._replace(is_symptom=True)
     # A detail may quote the worker, so it is kept only where the example may be shown.
     return found._replace(detail="") if found and not evidence.shown else found
 

@@ -1,4 +1,4 @@
-"""General diagnoses, for mistakes that nobody listed. To add one, write it and list it here.
+"""What can be said of any function from its answers alone. The first pattern that fits is given.
 
 Each may look at every answer, hidden ones too, but may quote only `evidence.shown`.
 """
@@ -9,10 +9,11 @@ from autograder.diagnosis import behaviour, form, numbers
 from autograder.diagnosis.misses import Diagnosis
 from autograder.judge.evidence import Evidence
 
-# The first that fits is given, so causes come before symptoms.
-PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
-    form.no_return,
-    behaviour.undefined_global,
+Pattern = Callable[[Evidence], Diagnosis | None]
+
+CAUSES: list[Pattern] = [form.no_return, behaviour.undefined_global, behaviour.reads_global]
+# These are told only when the search cannot say what kind of slip it is.
+SYMPTOMS: list[Pattern] = [
     form.wrong_count,
     form.extra_values,
     form.text_for_numbers,
@@ -21,13 +22,9 @@ PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
     numbers.constant_factor,
     numbers.constant_offset,
     numbers.rounded,
-    numbers.negatives_lost,
-    numbers.scrambled,
-    behaviour.reads_global,
     behaviour.not_repeatable,
     behaviour.constant_answer,
     behaviour.hard_coded_size,
-    behaviour.unused_argument,
     form.incomplete,
     form.wrong_shape,
     numbers.not_finite,
@@ -35,8 +32,5 @@ PATTERNS: list[Callable[[Evidence], Diagnosis | None]] = [
 ]
 
 
-def diagnose(evidence: Evidence) -> Diagnosis | None:
-    for pattern in PATTERNS:
-        if found := pattern(evidence):
-            return found
-    return None
+def first_of(patterns: list[Pattern], evidence: Evidence) -> Diagnosis | None:
+    return next(filter(None, (pattern(evidence) for pattern in patterns)), None)

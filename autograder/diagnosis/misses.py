@@ -15,6 +15,7 @@ class Diagnosis(NamedTuple):
     text: str  # the same for everyone
     detail: str = ""  # drawn from the public example
     place: Place | None = None  # the line at fault, if that is known
+    is_symptom: bool = False  # it says how the result is wrong, but not why
 
 
 class Miss(NamedTuple):

@@ -70,23 +70,6 @@ def rounded(evidence: Evidence) -> Diagnosis | None:
     return None
 
 
-def negatives_lost(evidence: Evidence) -> Diagnosis | None:
-    pairs = pairs_in(evidence)
-    for alter in (np.abs, lambda values: values.clip(0)) if pairs else ():
-        if all(close(got, alter(wanted)) for _, got, wanted in pairs):
-            text = "Your values are right, except where they should be negative. Keep the signs."
-            return Diagnosis("negatives_lost", text)
-    return None
-
-
-def scrambled(evidence: Evidence) -> Diagnosis | None:
-    pairs = pairs_in(evidence)
-    if pairs and all(close(np.sort(got, None), np.sort(wanted, None)) for _, got, wanted in pairs):
-        text = "The right values are in the wrong places. Check each reshape, sort and join."
-        return Diagnosis("scrambled", text)
-    return None
-
-
 def not_finite(evidence: Evidence) -> Diagnosis | None:
     for miss in misses_in(evidence):
         got, wanted = as_numbers(miss.actual), as_numbers(miss.expected)

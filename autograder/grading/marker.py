@@ -47,7 +47,7 @@ class LessonMarker:
         from autograder.marking.examiner import Examiner
 
         course, lesson = self.course, self.lesson
-        reference = Excerpts({name: course.reference_source(name) for name in course.up_to(lesson)})
+        reference = Excerpts(course.reference_sources(lesson))
         exercises = collect(course, lesson, course.seed)
         return Examiner(self.syllabus, exercises, reference, course.config.limits)
 

@@ -23,10 +23,13 @@ from autograder.worker.protocol import (
     Picture,
     Place,
     Printed,
+    Probe,
     Prompt,
     Raised,
     Reply,
     Running,
+    Tell,
+    Try,
     Typed,
 )
 
@@ -35,7 +38,10 @@ START_SECONDS = 60  # before any student code runs; a first import of Matplotlib
 TOTAL_FACTOR = 3  # all of an exercise's calls, or of a file's statements, get this many limits
 MAX_LOADS = 5
 MAX_PICTURES = 20
-LOADING = ""  # the account that loading is charged to; each function has its own
+LOADING, ASIDE = (
+    "",
+    "?",
+)  # the accounts for loading and for other questions; each function has its own
 
 Debug = Callable[[Prompt], str]
 
@@ -111,9 +117,10 @@ class Conversation:
         self._watch(closely=False)
         return message
 
-    def request(self, request: protocol.Probe | protocol.Tell, seconds: float) -> Answer:
+    def request(self, request: Probe | Try | Tell, seconds: float = 0) -> Answer:
         """A question apart from the checks, with an account of its own."""
-        account, asides = repr(request)[:100], Asides()
+        account, asides, seconds = ASIDE, Asides(), seconds or self.limits.cpu_seconds
+        self.seconds[account] = self.received[account] = 0
         if not self.worker:
             self.start()
         try:

@@ -20,7 +20,7 @@ class Mark(NamedTuple):
 
     @property
     def formula_is_right(self) -> bool:
-        slips, known = self.causes
+        slips, known, _ = self.causes
         return bool(slips or (known and known.contract))
 
 

@@ -6,51 +6,43 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Raw
+from msgspec.structs import replace as replace_field
 
 from autograder.course.answers import Answer
 from autograder.course.plan import Call, Mistake
+from autograder.judge.conventions import Convention, Resized, adapted, conventions, resized
 from autograder.judge.evidence import Evidence
 from autograder.values.codec import to_bytes
 from autograder.values.compare import ROUGH, aligned, as_numbers, equal, is_pandas
 
-MAX_VECTORS = 4
 FINE_DECIMALS = range(3, 13)
-CONTRACT_SLIPS = ("column_vectors_only", "changed_input", "integer_input", "wrong_order")
 PRECISION_SLIPS = ("rounded", "imprecise")
-
-
-class InputForm(NamedTuple):
-    """Another way to pass the same arguments."""
-
-    floats: bool = False
-    columns: tuple[int, ...] = ()
-
-    def arguments(self, call: Call) -> bytes:
-        def adapt(position: int, value: Any) -> Any:
-            if not isinstance(value, np.ndarray):
-                return value
-            value = value.astype(float) if self.floats else value
-            return value[:, None] if position in self.columns and value.ndim == 1 else value
-
-        return to_bytes([adapt(*argument) for argument in enumerate(call.arguments)])
 
 
 class Causes(NamedTuple):
     slips: list[str]  # together they explain every failure; none if the mathematics is wrong too
-    mistake: Mistake | None = None  # a known one, perhaps hidden behind a slip
+    mistake: Mistake | None = None  # a known one
+    strays: tuple[str, ...] = ()  # the names or numbers that stand for a size
+
+
+class Terms(NamedTuple):
+    """What a function is granted when it is asked again."""
+
+    convention: Convention = Convention()
+    sizes: Resized | None = None
 
 
 def investigate(evidence: Evidence) -> Causes:
     mistake = evidence.known_mistake if evidence.wrong else None
     if evidence.wrong and (slip := _lost_precision(evidence)):
         return Causes([slip, *["changed_input"] * evidence.changed_input], mistake)
-    for form, attempt in _attempts(evidence):
+    for terms, attempt in _attempts(evidence):
         reordered = bool(attempt.wrong) and _is_reordered(attempt.answers)
         if reordered or not attempt.wrong:
-            found = [form.columns, attempt.changed_input, form.floats, reordered]
-            slips = [slip for slip, present in zip(CONTRACT_SLIPS, found, strict=True) if present]
-            return Causes(slips, evidence.known_mistake if evidence.wrong else None)
-        mistake = mistake or attempt.known_mistake
+            slips = ["stray_size"] * bool(terms.sizes) + terms.convention.slips
+            slips += ["changed_input"] * attempt.changed_input + ["wrong_order"] * reordered
+            return Causes(slips, mistake, terms.sizes.strays if terms.sizes else ())
     return Causes([], mistake)
 
 
@@ -91,45 +83,60 @@ def _is_rounded(actual: Any, expected: Any, decimals: int) -> bool:
     return bool((is_round & is_near).all())
 
 
-def _attempts(evidence: Evidence) -> Iterator[tuple[InputForm, Evidence]]:
-    """The answers as given, then in other forms, where one failed call shows promise."""
-    yield InputForm(), evidence
-    exercise, calls = evidence.exercise, list(evidence.answers)
-    probe = next(iter(evidence.wrong))
-    options = _options(probe, calls)
-
-    def answers(asked: list[tuple[InputForm, Call]]) -> list[Answer]:
-        """Only calls that the form really changes are asked again."""
-        packed = [(call, form.arguments(call)) for form, call in asked]
-        new = iter(evidence.ask([(exercise.name, data) for c, data in packed if data != c.packed]))
-        return [evidence.answers[c] if data == c.packed else next(new) for c, data in packed]
-
-    for form, answer in zip(options, answers([(t, probe) for t in options]), strict=True):
-        # Turning only some of the vectors into columns would itself cause a broadcast mistake.
-        is_whole = form.columns in ((), options[-1].columns)
-        may_match = is_whole and not (evidence.known_mistake or answer.raised)
-        if (
-            not probe.wrong_parts(answer)
-            or _is_reordered({probe: answer})
-            or (may_match and any(probe.alike(answer, m.answer(probe)) for m in exercise.mistakes))
-        ):
-            again = answers([(form, call) for call in calls])
-            yield form, replace(evidence, answers=dict(zip(calls, again, strict=True)))
+def _attempts(evidence: Evidence) -> Iterator[tuple[Terms, Evidence]]:
+    """The answers as given, then on other terms, where one failed call shows promise."""
+    yield Terms(), evidence
+    calls, probe = list(evidence.answers), next(iter(evidence.wrong))
+    options = list(_options(evidence, probe))
+    for terms, answer in zip(options, _ask(evidence, options, [probe]), strict=True):
+        if not probe.wrong_parts(answer) or _is_reordered({probe: answer}):
+            for floats in dict.fromkeys([False, terms.convention.floats]):
+                each = terms._replace(convention=terms.convention._replace(floats=floats))
+                again = dict(zip(calls, _ask(evidence, [each], calls), strict=True))
+                yield each, replace(evidence, answers=again)
 
 
-def _options(probe: Call, calls: list[Call]) -> list[InputForm]:
-    def arrays(call: Call) -> dict[int, Any]:
-        return {n: value for n, value in enumerate(call.arguments) if isinstance(value, np.ndarray)}
+def _options(evidence: Evidence, probe: Call) -> Iterator[Terms]:
+    arrays = [value for call in evidence.answers for value in call.arguments]
+    floats = any(isinstance(value, np.ndarray) and value.dtype.kind == "i" for value in arrays)
+    # Importing pandas is slow, so only for code that misses something such as .iloc.
+    with_pandas = any(error.kind == "AttributeError" for error in evidence.errors)
+    usual = conventions(probe, floats, with_pandas)
+    if probe.view:  # drawing a figure is slow too
+        usual = [each for each in usual if each.slips in ([], ["integer_input"])]
+    yield from (Terms(convention) for convention in usual if convention.slips)
+    if evidence.draft and evidence.bench and not probe.view:
+        simple = [c for c in usual if set(c.slips) <= {"integer_input", "column_vectors_only"}]
+        for sizes in resized(evidence.draft, probe, evidence.definitions):
+            yield from (Terms(each, sizes) for each in dict.fromkeys(simple[:1] + simple[-1:]))
 
-    vectors = [n for n, array in arrays(probe).items() if array.ndim == 1][:MAX_VECTORS]
-    integers = any(array.dtype.kind == "i" for call in calls for array in arrays(call).values())
-    return [
-        InputForm(floats, columns)
-        for count in range(len(vectors) + 1)
-        for columns in itertools.combinations(vectors, count)
-        for floats in (False, True)[: 1 + integers]
-        if floats or columns
-    ]
+
+def _ask(evidence: Evidence, options: list[Terms], calls: list[Call]) -> list[Answer]:
+    """An answer for each option on each call. Options with sizes come last."""
+    name, answers = evidence.exercise.name, []
+    plain = [(terms.convention, call) for terms in options if not terms.sizes for call in calls]
+    given = evidence.ask([(name, adapted(call, convention).packed) for convention, call in plain])
+    for (convention, call), answer in zip(plain, given, strict=True):
+        is_turned = convention.layout == "transposed" and call.wrong_parts(answer)
+        answers.append(_turned(answer, call) if is_turned else answer)
+    for convention, sizes in options:
+        if sizes and evidence.bench:
+            trials = evidence.bench.run([sizes.draft], [adapted(c, convention) for c in calls])
+            answers += [Answer(t.reply) for t in trials] or [Answer.stopped("crash")] * len(calls)
+    return answers
+
+
+def _turned(answer: Answer, call: Call) -> Answer:
+    """With rows and columns swapped, as they were in the arguments."""
+
+    def turn(value: Any) -> Any:
+        return value.T if isinstance(value, np.ndarray) else value
+
+    if call.parts_of(answer) is None:
+        return answer
+    value = answer.value
+    turned = tuple(map(turn, value)) if isinstance(value, tuple) else turn(value)
+    return Answer(replace_field(answer.reply, value=Raw(to_bytes(turned))))
 
 
 def _is_reordered(answers: dict[Call, Answer]) -> bool:

@@ -13,14 +13,16 @@ import msgspec
 from autograder.course.config import Limits
 from autograder.course.excerpts import Excerpts
 from autograder.course.plan import Exercise
-from autograder.diagnosis.explain import Setting, explain, fault_verdict
+from autograder.diagnosis.explain import Clues, Setting, cause_of, explain, fault_verdict
 from autograder.diagnosis.verdict import Verdict
 from autograder.errors import Unusable
 from autograder.judge.conversation import Conversation, Debug
 from autograder.judge.evidence import Evidence, gather
-from autograder.judge.marks import mark
+from autograder.judge.marks import Mark, Outcome, mark
 from autograder.judge.program import Extent, added_by, load_for
+from autograder.marking.locating import can_search, demonstrate, failing_example, search
 from autograder.runners.interface import Runner
+from autograder.source.draft import code_of
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules
 from autograder.worker.protocol import Loaded
@@ -39,19 +41,31 @@ class Student:
 
 @dataclass
 class Finding:
-    verdict: Verdict
+    mark: Mark
     evidence: Evidence
     setting: Setting
     conversation: Conversation
+    clues: Clues = Clues()  # noqa: RUF009
     fault: str = ""
+    quickest: Conversation | None = None  # one with less of the file run, and the same answers
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.mark.outcome
 
     @property
     def passed(self) -> bool:
-        return self.verdict.outcome == "passed"
+        return self.outcome == "passed"
 
     @property
     def rank(self) -> tuple[bool, float, bool]:
-        return self.passed, self.verdict.score or 0, self.evidence.passes_visibly
+        return self.passed, self.mark.score, self.evidence.passes_visibly
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.fault:
+            return fault_verdict(self.evidence.exercise)
+        return explain(self.evidence, self.mark, self.setting, self.clues)
 
 
 @dataclass
@@ -86,6 +100,8 @@ class Examination:
             if again and added_by(extent, self.modules, self.syllabus.lesson):
                 for name, finding in self._findings(self._run(extent), again).items():
                     if finding.rank >= best[name].rank:  # on a tie, the fuller run is the truer
+                        if _signatures(finding) == _signatures(best[name]):
+                            finding.quickest = best[name].quickest or best[name].conversation
                         best[name] = finding
         return best
 
@@ -116,13 +132,14 @@ class Examination:
                 called = [name for a in evidence.answers.values() for name in a.asides.called]
                 waits_for = self.student.first_failing(exercise.name, called)
                 setting = setting._replace(waits_for=waits_for)
-            return Finding(explain(evidence, result, setting), evidence, setting, talk)
+            clues = Clues(cause_of(evidence, result, setting))
+            return Finding(result, evidence, setting, talk, clues)
         except (Unusable, OSError):
             raise
         except Exception as error:  # the engine's own, which must not stop the class
             fault = traceback.format_exception_only(error)[-1].strip()
             empty = replace(evidence, answers={})
-            return Finding(fault_verdict(exercise), empty, setting, talk, fault)
+            return Finding(Mark("grader_fault"), empty, setting, talk, fault=fault)
 
     def forgive_dependencies(self, findings: dict[str, Finding], reference: Excerpts) -> None:
         """Marks each failed function again, with the reference for what may have let it down.
@@ -131,14 +148,13 @@ class Examination:
         marked here. Then also those that passed, but with a list or a column in place of a
         vector, or perhaps too slowly for this one.
         """
-        self.close()
         for name, first in findings.items():
-            if first.verdict.outcome not in _FAILED_WHEN_CALLED or not first.evidence.answers:
+            if first.outcome not in _FAILED_WHEN_CALLED or not first.evidence.answers:
                 continue
             before = [n for n in self.syllabus.before(name) if name not in reference.closure([n])]
             failed = [n for n in before if n not in findings or not findings[n].passed]
             passed = [n for n in before if n not in failed]
-            is_slow = first.verdict.outcome == "timeout"
+            is_slow = first.outcome == "timeout"
             loose = [n for n in passed if is_slow or findings[n].evidence.is_loose]
             pending, tried = [failed, failed + loose], [list[str]()]
             while pending and not findings[name].passed:
@@ -147,6 +163,7 @@ class Examination:
                     continue
                 tried.append(names)
                 if second := self._with_stand_ins(first, names, reference):
+                    second.quickest = first.quickest
                     if _is_better(second, findings[name]):
                         findings[name] = second
                     # It may be written to suit the habits of one of its own, which must then stay.
@@ -158,9 +175,7 @@ class Examination:
         self, first: Finding, names: list[str], reference: Excerpts
     ) -> Finding | None:
         """None unless they are called and change some failure."""
-        code = "\n".join(["from __future__ import annotations", *reference.statements(names)])
-        load = msgspec.structs.replace(first.conversation.load, stand_ins=names, stand_in_code=code)
-        run = Run(talk := Conversation(self.runner, load, self.limits))
+        run = Run(talk := self._standing_in(first.conversation, names, reference))
         try:
             loaded, before = run.loaded, first.evidence
             if before.wrong and not before.changed_input and not _changes_a_failure(before, talk):
@@ -175,11 +190,56 @@ class Examination:
             talk.close()
             first.conversation.blocked |= talk.blocked
 
+    def _standing_in(
+        self, like: Conversation, names: list[str], reference: Excerpts
+    ) -> Conversation:
+        self.close()
+        code = "\n".join(["from __future__ import annotations", *reference.statements(names)])
+        load = msgspec.structs.replace(like.load, stand_ins=names, stand_in_code=code)
+        return Conversation(self.runner, load, self.limits)
+
+    def locate_faults(
+        self, findings: dict[str, Finding], reference: Excerpts | None = None
+    ) -> None:
+        """It comes last, as trying edits leaves a worker in no state to be marked."""
+        for name, finding in findings.items():
+            evidence, cause = finding.evidence, finding.clues.cause
+            if finding.setting.waits_for or (cause and cause.place) or not can_search(evidence):
+                continue
+            talk, code = self._searching_in(finding), code_of(evidence.draft)
+            before = self.syllabus.before(name)
+            doubtful = [n for n in before if n not in findings or not findings[n].passed]
+            needed = [n for n in doubtful if n in code or n in finding.setting.stand_ins]
+            if reference and (needed or finding.setting.stand_ins):
+                talk = self._standing_in(
+                    talk, sorted({*needed, *finding.setting.stand_ins}), reference
+                )
+            finding.clues = finding.clues._replace(located=search(evidence, talk, self.syllabus))
+            is_unseen = evidence.wrong and not evidence.example and not evidence.stop
+            call = failing_example(evidence, talk) if is_unseen and reference else None
+            if call or talk.load.stand_ins:
+                talk.close()
+            if call:
+                shown = demonstrate(evidence, call, finding.conversation, self.syllabus)
+                finding.clues = finding.clues._replace(
+                    demonstration=shown if shown.example else None
+                )
+
+    def _searching_in(self, finding: Finding) -> Conversation:
+        talk = finding.quickest or finding.conversation
+        if not talk.worker and not self.student:
+            self.close()
+        return talk
+
+
+def _signatures(finding: Finding) -> list[bytes]:
+    return [answer.signature for answer in finding.evidence.answers.values()]
+
 
 def _may_gain(finding: Finding, extent: Extent) -> bool:
     if finding.passed or finding.fault:
         return False
-    if finding.verdict.outcome == "not_started":  # unless the script replaces the stub
+    if finding.outcome == "not_started":  # unless the script replaces the stub
         name, later = finding.evidence.exercise.name, finding.evidence.statements()[1:]
         return any(name in statement.binds for statement in later)
     evidence = finding.evidence
@@ -198,5 +258,5 @@ def _is_better(second: Finding, first: Finding) -> bool:
     """On equal marks the second is the truer account, but the first can show the student more."""
     if second.rank[:2] != first.rank[:2]:
         return second.rank > first.rank
-    accounts = {(f.verdict.outcome, f.verdict.mistake) for f in (first, second)}
+    accounts = {(f.outcome, f.clues.cause and f.clues.cause.id) for f in (first, second)}
     return len(accounts) > 1 and not second.fault

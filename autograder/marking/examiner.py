@@ -60,6 +60,7 @@ class Examiner:
         with closing(Examination(modules, self.syllabus, self.limits, runner)) as examination:
             findings = examination.examine([e for e in self.exercises if not e.fault])
             examination.forgive_dependencies(findings, self.reference)
+            examination.locate_faults(findings, self.reference)
         verdicts = {
             e.name: fault_verdict(e) if e.fault else findings[e.name].verdict
             for e in self.exercises

@@ -55,7 +55,7 @@ def _on_spelling(examination: Examination, findings: dict[str, Finding]) -> Iter
     syllabus = examination.syllabus
     source = examination.modules[syllabus.lesson]
     for name, finding in findings.items():
-        is_unwritten = finding.verdict.outcome in ("missing", "not_started")
+        is_unwritten = finding.outcome in ("missing", "not_started")
         if is_unwritten and (guess := misspelling(name, source, syllabus)):
             yield guess
 

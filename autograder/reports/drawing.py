@@ -3,53 +3,86 @@
 import html
 import math
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from markupsafe import Markup
 
+from autograder.diagnosis.verdict import Verdict
 from autograder.gradebook.sheet import figure
 from autograder.source.text import Source
 from autograder.text import printable, shorten
 
-LONGEST_LISTING, LONGEST_FUNCTION, LONGEST_LINE = 1500, 60, 300
+LONGEST_LISTING, LONGEST_FUNCTION, LONGEST_LINE = 1500, 40, 300
 MOST_POINTS = 150
 WIDTH, HEIGHT = 440, 270
 LEFT, RIGHT, TOP, BOTTOM = 76, 428, 20, 230
-_FUNCTION = re.compile(
-    r"(def .*\n(?:[ \t]+[^\s\"].*\n)*?\).*\n|def .*\n)"  # a signature of several lines, or of one
-    r'([ \t]+r?"""[\s\S]*?""".*\n)?'
-    r"((?:\n*[ \t].*\n)*)"
-)
+_DOCSTRING = re.compile(r'\A[^"]*?:[ \t]*\n[ \t]+r?("""[\s\S]*?""")[ \t]*(\n|\Z)')
 
 
-def listing(source: Source, marked: Collection[int | None], near: int | None = None) -> Markup:
-    """Numbered lines: those that explain line `near`, or else the file up to a readable length."""
-    lines = source.text.rstrip("\n").split("\n")
-    numbers = _excerpt(lines, near) if near else range(1, min(len(lines), LONGEST_LISTING) + 1)
-    text = "\n".join([shorten(lines[number - 1], LONGEST_LINE) for number in numbers])
-    cells = dict(source.cells)
-    start = max((first for first in cells if first <= min(numbers, default=1)), default=1)
-    parts = []
-    for number, line in zip(numbers, html.escape(printable(text)).split("\n"), strict=False):
-        if number in cells:
-            start = number
-            parts.append(f"<b>Cell {cells[number]}</b>")
-        tag = "mark" if number in marked else "span"
-        parts.append(f'<{tag} data-n="{number - start + 1}">{line}\n</{tag}>')
-    if not near and len(lines) > LONGEST_LISTING:
-        parts.append(f"<b>{len(lines) - LONGEST_LISTING:,} more lines are not shown</b>")
-    return Markup(f'<pre class="listing" tabindex="0">{"".join(parts)}</pre>')
+def listing(source: Source, marked: Collection[int]) -> Markup:
+    """The file's numbered lines, up to a readable length."""
+    count = source.text.rstrip("\n").count("\n") + 1
+    rest = f"<b>{count - LONGEST_LISTING:,} more lines are not shown</b>" * (
+        count > LONGEST_LISTING
+    )
+    return _numbered(source, range(1, min(count, LONGEST_LISTING) + 1), marked, {}, rest)
 
 
-def _excerpt(lines: list[str], near: int) -> Sequence[int]:
-    """For a def, its code without the docstring. For any other line, its neighbours."""
-    function = _FUNCTION.match("\n".join(lines[near - 1 : near + LONGEST_FUNCTION]) + "\n")
-    if not function:
-        return range(max(near - 4, 1), min(near + 3, len(lines)) + 1)
-    head, docstring, body = (part.count("\n") for part in function.groups(""))
-    after = near + head + docstring
-    return [*range(near, near + head), *range(after, after + body)]
+def excerpt(source: Source, verdict: Verdict) -> Markup:
+    """The functions that the verdict is about, with what is said of each line beneath it."""
+    notes = defaultdict(list)
+    for step in verdict.steps:
+        notes[step.line].append(f"<samp>{_escaped(step.text)}</samp>")
+    for fault in verdict.faults:
+        notes[fault.line].append(f"<em>{prose(fault.text)}</em>")
+    lines = {*notes, *verdict.faulty_lines, verdict.line or 1}
+    numbers = sorted(lines.union(*(_around(source, line) for line in lines)))
+    return _numbered(source, numbers, verdict.faulty_lines, notes)
+
+
+def _around(source: Source, line: int) -> list[int]:
+    """The statement that holds a line, without its docstring. Of a long one, the nearest lines."""
+    outline = source.outline
+    if (index := outline.index_at(line)) is None:
+        return []
+    statement = outline.statements[index]
+    numbers = range(statement.line, statement.last + 1)
+    if docstring := _DOCSTRING.search(statement.text):
+        first = statement.line + statement.text.count("\n", 0, docstring.start(1))
+        skipped = range(first, first + docstring[1].count("\n") + 1)
+    else:
+        skipped = range(0)
+    reach = LONGEST_FUNCTION + len(skipped)
+    return [number for number in numbers if number not in skipped and abs(number - line) < reach]
+
+
+def _numbered(
+    source: Source,
+    numbers: Sequence[int],
+    marked: Collection[int],
+    notes: Mapping[int, list[str]],
+    rest: str = "",
+) -> Markup:
+    lines, cells, parts = source.text.split("\n"), dict(source.cells), list[str]()
+    start = 1
+    for number in (number for number in numbers if number <= len(lines)):
+        first = max((first for first in cells if first <= number), default=1)
+        if first in cells and (first != start or not parts):
+            parts.append(f"<b>Cell {cells[first]}</b>")
+        start, tag = first, "mark" if number in marked else "span"
+        text = _escaped(shorten(lines[number - 1], LONGEST_LINE))
+        parts.append(f'<{tag} data-n="{number - start + 1}">{text}\n</{tag}>')
+        parts += notes.get(number, [])
+    return Markup(f'<pre class="listing">{"".join(parts)}{rest}</pre>')
+
+
+def _escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def prose(text: str) -> Markup:
+    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", _escaped(text)))
 
 
 def plot(curves: tuple[list[float], list[float]]) -> Markup:

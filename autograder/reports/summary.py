@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from autograder.diagnosis.slip_words import words_for
 from autograder.diagnosis.verdict import Verdict
 from autograder.flags import Flag, Kind
 from autograder.gradebook.record import Result
@@ -21,6 +22,18 @@ _FAILURES = {
 }
 
 
+def _mistakes(verdict: Verdict) -> dict[str, tuple[str, str]]:
+    """The words and a sample line of each."""
+    samples = {fault.kind: fault.code for fault in verdict.faults}
+    first = samples.get(verdict.mistake or "", next(iter(samples.values()), ""))
+    return {
+        mistake: (verdict.diagnosis, first)
+        if mistake == verdict.mistake
+        else (words_for(mistake), samples[mistake])
+        for mistake in verdict.mistakes
+    }
+
+
 @dataclass(eq=False)
 class Group:
     """Students with something in common. `id` tags their rows in the report's table."""
@@ -30,6 +43,8 @@ class Group:
     exercise: str = ""
     verdict: Verdict | None = None  # of one member, to show
     flag: Flag | None = None
+    name: str = ""  # of a mistake
+    sample: str = ""  # one member's faulty line
     members: list[Result] = field(default_factory=list)
 
 
@@ -93,8 +108,11 @@ class Summary:
 
     def _add_failure(self, result: Result, name: str, verdict: Verdict) -> None:
         if verdict.mistake:
-            group = self._join(result, "mistake", verdict.diagnosis, name, verdict.mistake)
-        elif verdict.answer and (name, verdict.answer) in self._common_answers:
+            for mistake, (label, sample) in _mistakes(verdict).items():
+                group = self._join(result, "mistake", label, name, mistake)
+                group.name, group.sample = mistake, group.sample or sample
+            return
+        if verdict.answer and (name, verdict.answer) in self._common_answers:
             group = self._join(result, "answer", "", name, verdict.answer)
         else:
             raises = verdict.outcome == "error" and verdict.error

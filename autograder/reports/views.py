@@ -1,13 +1,13 @@
 """The records as people read them: feedback.html, report.html and plain text."""
 
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from autograder.course.zones import in_zone
 from autograder.diagnosis.verdict import ALL_PASSED, Example
@@ -18,6 +18,7 @@ from autograder.gradebook.sheet import figure
 from autograder.reports import drawing
 from autograder.reports.summary import Summary
 from autograder.text import printable
+from autograder.values.sketch import sketch
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -47,7 +48,6 @@ HOW_TO_SETTLE: dict[Kind, str] = {
     "other": "Give a final `score`, or put `other` in `settled`.",
 }
 _NOTHING_TO_ADD = ("", ALL_PASSED)
-_NO_LINE_AT_FAULT = ("passed", "not_started", "grader_fault")
 
 
 def feedback_page(result: Result) -> bytes:
@@ -57,13 +57,15 @@ def feedback_page(result: Result) -> bytes:
         if not result.problem
         and (verdict.outcome != "passed" or verdict.explanation not in _NOTHING_TO_ADD)
     }
-    failed = [v for v in explained.values() if v.outcome not in _NO_LINE_AT_FAULT]
+    failing: dict[str | None, set[int]] = defaultdict(set)
+    for verdict in explained.values():
+        failing[verdict.file].update(verdict.faulty_lines)
     page = template("feedback").render(
         result=result,
         notes=remarks(result) + result.notes,
         explained=explained,
         sources={source.name: source for source in result.sources},
-        failing={s.name: {v.line for v in failed if v.file == s.name} for s in result.sources},
+        failing=failing,
     )
     return page.encode()
 
@@ -168,10 +170,12 @@ def template(name: str) -> "Template":
         rows=_rows,
         counted=counted,
         figure=figure,
-        prose=_prose,
+        prose=drawing.prose,
         paragraphs=_paragraphs,
         outcome=OUTCOMES.get,
         listing=drawing.listing,
+        excerpt=drawing.excerpt,
+        sketch=lambda figure: Markup(sketch(figure)),
         plot=drawing.plot,
         histogram=drawing.histogram,
     )
@@ -207,13 +211,9 @@ def _harmless(value: Any) -> Any:
     return printable(value) if type(value) is str else value
 
 
-def _prose(text: str) -> Markup:
-    return Markup(re.sub("`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
-
-
 def _paragraphs(text: str) -> Markup:
     lines = filter(str.strip, text.split("\n"))
-    return Markup("".join(f'<p class="prose">{_prose(line)}</p>' for line in lines))
+    return Markup("".join(f'<p class="prose">{drawing.prose(line)}</p>' for line in lines))
 
 
 def _moment(moment: datetime) -> str:

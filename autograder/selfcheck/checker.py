@@ -76,7 +76,9 @@ class LessonChecker:
         if problem := self.work.problem:
             checked = Checked(name, self.file, plain_verdict(exercise, "missing", problem))
         else:
-            checked = self._checked(name, self.examination.examine([exercise])[name])
+            findings = self.examination.examine([exercise])
+            self.examination.locate_faults(findings)
+            checked = self._checked(name, findings[name])
         self.checked[name] = checked
         return checked
 

@@ -20,6 +20,7 @@ from autograder.values.packed import (
     Column,
     Frame,
     Items,
+    Matrix,
     Members,
     Opaque,
     Packed,
@@ -63,7 +64,7 @@ def pack(value: Any) -> Packed:
         return _pack_array(np.asarray(value))
     if isinstance(value, list | tuple | range | collections.deque):
         return Items([pack(item) for item in value], isinstance(value, tuple))
-    if value is None or isinstance(value, bool | TextFile):
+    if value is None or isinstance(value, bool | TextFile | Matrix):
         return value
     if isinstance(value, np.bool_):
         return bool(value)
@@ -154,6 +155,8 @@ def unpack(packed: Packed, depth: int = 0) -> Any:
         case Array():
             array = np.frombuffer(packed.data, packed.dtype).reshape(_sane(packed.shape))
             return array.copy() if array.ndim else array[()]
+        case Matrix():
+            return unpack(packed.array, depth + 1)
         case Items():
             return tuple(each(packed.values)) if packed.is_tuple else each(packed.values)
         case Pairs():

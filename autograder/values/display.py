@@ -27,6 +27,19 @@ def show(value: Any, indent: str = "") -> str:
     return printable(shorten(text, MAX_TEXT))
 
 
+def brief(value: Any, with_shape: bool = True) -> str:
+    """On one short line, to four digits."""
+    if isinstance(value, tuple) and len(value) < 6:
+        return ", ".join(brief(item, with_shape=False) for item in value)
+    if isinstance(value, np.ndarray) and value.ndim:
+        text = _code(value).removeprefix("np.array(").removesuffix(")")
+        shape = f", shape {value.shape}" + ", integers" * (value.dtype.kind in "iu")
+    else:
+        text, shape = _code(value), ""
+    text = re.sub(r"\d+\.\d{5,}(e[-+]\d+)?", lambda number: f"{float(number[0]):.4g}", text)
+    return printable(shorten(text, WIDE)) + shape * with_shape
+
+
 def _code(value: Any) -> str:
     match value:
         case np.ndarray() if value.ndim > 3 or max(value.shape, default=0) > 10**4:

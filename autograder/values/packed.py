@@ -19,6 +19,12 @@ class Array(Struct, tag=True):
     data: bytes
 
 
+class Matrix(Struct, tag=True):
+    """An argument that reaches the function as an np.matrix."""
+
+    array: Array
+
+
 class Cells(Struct, tag=True):
     """An array of text or of objects."""
 
@@ -93,7 +99,7 @@ class Opaque(Struct, tag=True):
 
 
 _Single = None | bool | int | float | str | Spelt | TextFile | Figure | Opaque
-Packed = _Single | Array | Cells | Items | Members | Pairs | Series | Frame | Table
+Packed = _Single | Array | Matrix | Cells | Items | Members | Pairs | Series | Frame | Table
 
 encode = msgspec.msgpack.Encoder().encode
 OPAQUE = encode(Opaque(""))[:-1]  # how each begins; 0x82 starts no character of any text

@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec import Raw
 
 from autograder.text import printable, shorten
 from autograder.values.codec import pack, to_bytes, unpack
 from autograder.values.figures import describe
-from autograder.values.packed import Items, Packed, TextFile, decoder, encode
+from autograder.values.packed import Items, Matrix, Packed, TextFile, decoder, encode
 from autograder.worker.plots import close_figures
 from autograder.worker.protocol import Raised, Reply
 
@@ -37,7 +38,8 @@ def call(
             position
             for position, before in enumerate(packed.values)
             if isinstance(given[position], list | dict | set) or hasattr(given[position], "shape")
-            if to_bytes(given[position]) != encode(before)
+            if to_bytes(given[position])
+            != encode(before.array if isinstance(before, Matrix) else before)
         ]
         figure = describe(value)
         if figure and show:
@@ -60,6 +62,8 @@ def _form(value: Any) -> str:
 
 
 def materialise(packed: Packed, folder: Path) -> Any:
+    if isinstance(packed, Matrix):
+        return unpack(packed).view(np.matrix)
     if not isinstance(packed, TextFile):
         return unpack(packed)
     path = folder / packed.name

@@ -14,7 +14,7 @@ from autograder.worker.protocol import Called, Reply
 
 MAX_EVENTS = 200_000  # watching is slow, and must not cost a long computation its time
 MAX_VARIABLES = 5
-UNDEFINED = re.compile(r"name '(\w+)' is not defined|has no attribute '(\w+)'")
+UNDEFINED = re.compile(r"name '(\w+)' is not defined|(?:no attribute|local variable) '(\w+)'")
 
 
 @contextmanager

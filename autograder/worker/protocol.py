@@ -6,12 +6,16 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from autograder.values.fingerprints import Kind
 from autograder.values.packed import encode
 
 HEADER = struct.Struct("<4sI")
 MAGIC = b"\xa7lab"  # lets the judge refuse stray bytes at once
 
 Place = tuple[str, int]  # a module of the submission and a line in it
+Watch = Literal["", "sightings", "values"]
+Sighting = tuple[int, str, Kind, int, int]  # a draft's line, a variable, and its fingerprint
+RETURNED, ENTRY = "return", "[]"  # in place of a variable's name: the result, and one entry
 Action = Literal[
     "read private files",
     "write outside its folder",
@@ -61,6 +65,17 @@ class Probe(Struct, tag=True):
     arguments: Raw
 
 
+class Try(Struct, tag=True):
+    """Asks for each draft of a function to be run on each call. The reply's value lists Trials."""
+
+    function: str
+    drafts: list[str]
+    calls: list[Raw]
+    max_steps: int
+    max_bytes: int  # of a result
+    watch: Watch
+
+
 class Tell(Struct, tag=True):
     """Asks for the lesson's story, from the `stories` package in this folder."""
 
@@ -102,6 +117,24 @@ class Reply(Struct, tag=True, omit_defaults=True):
     form: str = ""  # the value's types and shapes, which packing evens out
 
 
+class Made(Struct, array_like=True):
+    """What a line of a draft put in a variable, packed."""
+
+    line: int
+    name: str
+    first: Raw
+    last: Raw
+    times: int = 1
+
+
+class Trial(Struct, array_like=True):
+    reply: Reply
+    ran: list[int] = []  # the draft's lines, in the order in which they first ran
+    sightings: list[Sighting] = []
+    made: list[Made] = []
+    steps: int = 0  # lines of the draft, and calls of the submission's other functions
+
+
 class Called(Struct, tag=True):
     """The code that is running has called this exercise."""
 
@@ -127,7 +160,7 @@ class Blocked(Struct, tag=True):
     action: Action
 
 
-Request = Load | Calls | Probe | Tell | Typed
+Request = Load | Calls | Probe | Try | Tell | Typed
 Response = Running | Loaded | Reply | Called | Printed | Picture | Prompt | Blocked
 requests: msgspec.msgpack.Decoder[Request] = msgspec.msgpack.Decoder(Request)
 responses: msgspec.msgpack.Decoder[Response] = msgspec.msgpack.Decoder(Response)

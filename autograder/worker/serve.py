@@ -9,6 +9,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,11 +18,12 @@ import numpy as np
 from msgspec import Raw
 
 from autograder.values.codec import to_bytes
-from autograder.worker import observe, plots, story
+from autograder.values.packed import encode
+from autograder.worker import observe, plots, story, trials
 from autograder.worker.calls import call
 from autograder.worker.channel import Channel, Console, Output
 from autograder.worker.loader import Loader
-from autograder.worker.protocol import Called, Calls, Load, Picture, Probe, Reply, Tell
+from autograder.worker.protocol import Called, Calls, Load, Picture, Probe, Reply, Tell, Try
 
 THREAD_STACK = 2**21  # the usual 8 MB each would let the threads alone exhaust the memory limit
 STORY_OUTPUT = 2**20
@@ -33,7 +35,7 @@ def serve(channel: Channel, after_libraries: Callable[[], None]) -> NoReturn:
     output = Output(channel)
     vars(sys).update(stdout=output, stderr=output, __stdout__=output, __stderr__=output)
     sys.argv, sys.dont_write_bytecode = [f"{load.lesson}.py"], True
-    sys.breakpointhook = vars(pdb)["set_trace"] = _debugger(channel, load.interactive)
+    debugger = sys.breakpointhook = vars(pdb)["set_trace"] = Debugger(channel, load.interactive)
     threading.stack_size(THREAD_STACK)
     import_libraries(load.libraries)
     folder, loader = Path.cwd(), Loader(load, channel.send)
@@ -45,7 +47,11 @@ def serve(channel: Channel, after_libraries: Callable[[], None]) -> NoReturn:
     vars(builtins)["input"] = lambda prompt="": ""  # "press Enter to go on" goes on
     answer = _answer_student if load.interactive else _answer
     while True:
-        match channel.receive():
+        request = channel.receive()
+        # The debugger opens once, and not again for each follow-up question.
+        is_heard = isinstance(request, Tell) or getattr(request, "output_limit", 0) > 0
+        debugger.is_on = load.interactive and is_heard
+        match request:
             case Calls(calls, output_limit):
                 for name, arguments in calls:
                     output.allow(output_limit)
@@ -54,6 +60,9 @@ def serve(channel: Channel, after_libraries: Callable[[], None]) -> NoReturn:
                 output.allow(0)
                 again = partial(_answer, loader, name, arguments, folder)
                 channel.send(Reply(Raw(to_bytes(observe.variables_read(loader, again)))))
+            case Try():
+                output.allow(0)
+                channel.send(Reply(Raw(encode(trials.run(request, loader, folder)))))
             case Tell(stories):
                 output.allow(STORY_OUTPUT)
                 channel.send(story.tell(loader, stories))
@@ -92,11 +101,13 @@ def _answer_student(loader: Loader, name: str, arguments: Raw, folder: Path) -> 
     return reply
 
 
-def _debugger(channel: Channel, interactive: bool) -> Callable[..., None]:
-    def set_trace(*args: Any, **kwargs: Any) -> None:
-        if interactive:
-            console = Console(channel)
+@dataclass
+class Debugger:
+    channel: Channel
+    is_on: bool
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        if self.is_on:
+            console = Console(self.channel)
             debugger = pdb.Pdb(stdin=console, stdout=console, nosigint=True, readrc=False)
             debugger.set_trace(sys._getframe(1))
-
-    return set_trace

@@ -8,13 +8,15 @@ from typing import Any
 
 from autograder.worker.protocol import Called, Load, Response
 
+REFERENCE = "<reference>"
+
 
 class StandIns:
     def __init__(
         self, load: Load, files: Collection[str], send: Callable[[Response], None]
     ) -> None:
         reference: dict[str, Any] = {}
-        exec(load.stand_in_code, reference)
+        exec(compile(load.stand_in_code, REFERENCE, "exec"), reference)
         self.references = {name: reference[name] for name in load.stand_ins}
         self.files, self.send = files, send
         self.installed: list[Callable[..., Any]] = []

@@ -1,0 +1,1 @@
+"""The small edits that the search tries. Each has a kind, and a cost: the cheapest go first."""

@@ -1,0 +1,102 @@
+"""What the search lets us say for sure about a student's lines."""
+
+import re
+from typing import NamedTuple
+
+from autograder.search.edits.statements import Edit
+from autograder.search.repair import Outcome, State
+from autograder.search.trace import Trace
+from autograder.source.draft import Draft, Line, read_by, written_by
+from autograder.source.text import Source
+
+# Errors that a line brings on itself, whatever the lines before it made.
+_OWN_ERRORS = ("NameError", "ImportError", "ModuleNotFoundError")
+
+
+class Fault(NamedTuple):
+    line: int
+    kind: str
+    code: str = ""  # the student's own words
+
+
+class Located(NamedTuple):
+    faults: list[Fault] = []  # noqa: RUF012
+    is_repaired: bool = False  # whether editing just these lines made every check pass
+
+
+def locate(outcome: Outcome, source: Source) -> Located:
+    if not outcome.states:
+        return Located()
+    root = outcome.states[0].trace
+    if edits := outcome.edits or _first_steps(outcome.states):
+        return Located(_faults(edits, root.draft, source), bool(outcome.edits))
+    if (index := _only_suspect(root)) is not None and (line := root.draft[index]).origin:
+        kind = "crash" if index == root.crash else "expression"
+        return Located([Fault(line.origin.start, kind)])
+    return Located()
+
+
+def _first_steps(states: list[State]) -> tuple[Edit, ...]:
+    """An edit that plainly helps, where more is wrong than could be repaired."""
+    root, old = states[0], states[0].trace
+    astray = None if old.first_astray is None else old.draft[old.first_astray]
+    children = [state for state in states[1:] if len(state.edits) == 1]
+    for state in sorted(children, key=lambda state: state.score, reverse=True):
+        [edit], new = state.edits, state.trace
+        is_small = edit.cost <= 3
+        passes_more = state.score[:3] > root.score[:3]
+        has_gained = old.hits <= new.hits and len(new.hits - old.hits) > (edit.cost > 2)
+        if not old.goal.has_arrays:
+            if passes_more and edit.cost <= 1.5:
+                return (edit,)
+            continue
+        if edit.blamed == astray and (passes_more or has_gained):
+            return (edit,) if is_small else (edit._replace(kind="expression"),)
+        if passes_more and is_small and not old.goal.is_choice:
+            return (edit,)
+    return ()
+
+
+def _only_suspect(trace: Trace) -> int | None:
+    """A line that went wrong although all that it was given is known to be right."""
+    raised, line = trace.trial.reply.raised, trace.first_astray
+    if raised and raised.kind in _OWN_ERRORS:
+        return trace.crash
+    if line is None or not (trace.goal.has_arrays or raised):
+        return trace.ran[0] if len(trace.ran) == 1 else None
+    if not trace.goal.has_arrays:
+        return trace.crash if raised and raised.kind in ("TypeError", "AttributeError") else None
+    text, scope = trace.draft[line].text, trace.scope(line, ())
+    if line < trace.start or read_by(text) & trace.helpers:
+        return None  # the fault may be in the helper, or in what is passed to it
+    if not re.search(r"\w\(|[-+*/@]", text.partition(" = ")[2] or text) and line != trace.crash:
+        return None  # it only passes a value on
+    for name in read_by(text) & {name for name, kind in scope.variables if kind != "count"}:
+        for source in (n for n in trace.ran if name in written_by(trace.draft[n].text)):
+            is_earlier = trace.ran.index(source) < trace.ran.index(line)
+            is_item = trace.draft[source].text.startswith("for ")
+            if is_earlier and trace.standings[source] != "right" and not is_item:
+                is_own_error = raised and raised.kind == "AttributeError" and line == trace.crash
+                return line if is_own_error else None
+    return line
+
+
+def _faults(edits: tuple[Edit, ...], original: Draft, source: Source) -> list[Fault]:
+    faults = []
+    for origin in sorted({edit.blamed.origin for edit in edits if edit.blamed.origin}, key=min):
+        [line] = [line for line in original if line.origin == origin][-1:]
+        own = [edit for edit in edits if edit.blamed.origin == origin]
+        if any(edit.kind == "expression" for edit in own):
+            faults.append(Fault(origin.start, "expression"))
+            continue
+        for edit in own:
+            # A second edit of a line may be about what the first put there, which stays unsaid.
+            code = edit.focus if edit.focus in line.text else ""
+            faults.append(Fault(_line_holding(code, line, source), edit.kind, code))
+    return list(dict.fromkeys(faults))
+
+
+def _line_holding(code: str, line: Line, source: Source) -> int:
+    start = "".join(code.split())[:16]
+    holding = (n for n in line.origin if start in "".join(source.line(n).split()))
+    return next(holding, line.origin.start)

@@ -1,0 +1,169 @@
+"""One run of a draft, held against the values that right solutions pass through."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from autograder.course.right_solutions import Milestones
+from autograder.search.edits.site import Scope
+from autograder.source.draft import Draft, end_of, headers_above, read_by, written_by
+from autograder.values.fingerprints import Kind
+from autograder.worker.observe import undefined_name
+from autograder.worker.protocol import ENTRY, RETURNED, Sighting, Trial
+
+# What a line made: a milestone, a value that is none, or nothing that tells.
+Standing = Literal["right", "off", "plain"]
+_DOUBT: dict[Standing, float] = {"off": 1, "plain": 0.8, "right": 2}
+
+
+class Goal(NamedTuple):
+    """Of one call."""
+
+    milestones: Milestones
+    given: frozenset[int]  # the fingerprints of the arguments, and of their parts
+    results: tuple[int, ...]  # the fingerprint of each part of the result, if it is numbers
+    is_choice: bool  # the result is a yes, an index or the like, which luck can get right
+    has_arrays: bool  # code without them varies too much for a stray value to be a sign of a fault
+
+
+class Trace:
+    """Lines are counted from 0 here."""
+
+    def __init__(self, draft: Draft, trial: Trial, goal: Goal) -> None:
+        self.draft, self.trial, self.goal = draft, trial, goal
+        self.hits = goal.milestones.exact & {each[3] for each in trial.sightings}
+        self.bearings = goal.milestones.directions & {each[4] for each in trial.sightings}
+        self.ran = [line - 1 for line in trial.ran if 0 < line <= len(draft)]
+        raised = trial.reply.raised
+        line = raised.place[1] - 1 if raised and raised.place else None
+        self.crash = line if line in self.ran else None
+        self._scopes: dict[int, Scope] = {}
+
+    @cached_property
+    def start(self) -> int:
+        """The def of the exercise itself."""
+        starts = (n for n, line in enumerate(self.draft) if line.text.startswith("def "))
+        return max((n for n in starts if not self.draft[n].depth), default=0)
+
+    @cached_property
+    def helpers(self) -> set[str]:
+        return {
+            m[1] for line in self.draft[: self.start] if (m := re.match(r"def (\w+)", line.text))
+        }
+
+    @cached_property
+    def returned(self) -> list[int]:
+        sightings = self.trial.sightings
+        return [each[3] for each in sightings if each[1] == RETURNED and each[0] > self.start]
+
+    @property
+    def falls_off(self) -> bool:
+        return not (self.returned or self.trial.reply.raised)
+
+    @cached_property
+    def _news(self) -> list[Sighting]:
+        """Each telling value, where it is first made. One that is only passed on tells nothing."""
+        seen, found = set(self.goal.given), []
+        has_entries = {each[0] for each in self.trial.sightings if each[1] == ENTRY}
+        for sighting in self.trial.sightings:
+            line, name, _, exact, direction = sighting
+            if line in has_entries and name != ENTRY:
+                continue  # an array that is only partly filled
+            if direction and exact not in seen and line - 1 in self.ran:
+                found.append(sighting)
+            seen.add(exact)
+        return found
+
+    @cached_property
+    def _sound(self) -> frozenset[int]:
+        """A milestone on the way is still wrong if it is handed back as the result."""
+        results = self.goal.results
+        return self.hits - (set(self.returned) - set(results)) if results else self.hits
+
+    @cached_property
+    def standings(self) -> dict[int, Standing]:
+        made = defaultdict(list)
+        for line, name, _, exact, direction in self._news:
+            made[line - 1, name].append((exact, direction))
+        found: dict[int, Standing] = dict.fromkeys(self.ran, "plain")
+        for (line, name), values in made.items():
+            hits = [exact in self._sound for exact, _ in values]
+            if all(hits) if name == RETURNED else hits[-1]:
+                found[line] = "right" if found[line] == "plain" else found[line]
+            else:
+                found[line] = "off"
+        leads_right: set[str] = set()  # a value of the student's own, on the way to a milestone
+        for line in reversed(self.ran):
+            text = self.draft[line].text
+            if found[line] == "off" and leads_right & set(written_by(text)):
+                found[line] = "right"
+            leads_right -= set(written_by(text))
+            if found[line] == "right" and not text.startswith("return"):
+                leads_right |= read_by(text)
+        return found
+
+    @cached_property
+    def first_astray(self) -> int | None:
+        """The first line to make a value that no right solution does, or else to crash."""
+        strays = (each[0] - 1 for each in self._news if each[3] not in self._sound)
+        return next((line for line in strays if self.standings[line] == "off"), self.crash)
+
+    def doubt(self, line: int) -> float | None:
+        """What is added to the cost of editing this line. None if that cannot help."""
+        if line == self.first_astray:
+            return 0
+        if line == self.crash:
+            return 0.5
+        if line not in self.standings:
+            return None if self.crash is not None else 2
+        standing = self.standings[line]
+        reads_astray = read_by(self.draft[line].text) & self.astray_variables(line)
+        if self.first_astray is None:
+            return 1.2 if standing == "right" else 0
+        return _DOUBT[standing] + (1.5 if standing == "plain" else 0.7) * bool(reads_astray)
+
+    def astray_variables(self, but: int) -> set[str]:
+        lines = [n for n in self.ran if n != but and self.standings[n] == "off"]
+        return {name for line in lines for name in written_by(self.draft[line].text)}
+
+    @cached_property
+    def values(self) -> dict[str, frozenset[int]]:
+        found = defaultdict(set)
+        for _, name, _, exact, _ in self.trial.sightings:
+            found[name].add(exact)
+        return {
+            name: frozenset(each)
+            for name, each in found.items()
+            if name.isidentifier() and name != RETURNED
+        }
+
+    @cached_property
+    def _variables(self) -> list[tuple[int, str, Kind]]:
+        seen = dict.fromkeys(each[:3] for each in self.trial.sightings if each[1] != RETURNED)
+        return [each for each in seen if each[1].isidentifier() and each[1][0] != "_"]
+
+    def scope(self, line: int, functions: tuple[str, ...]) -> Scope:
+        if line not in self._scopes:
+            self._scopes[line] = self._scope(line, functions)
+        return self._scopes[line]
+
+    def _scope(self, line: int, functions: tuple[str, ...]) -> Scope:
+        draft, headers = self.draft, headers_above(self.draft, line)
+        start = headers[-1] if headers else line
+        loops = [n for n in headers if draft[n].text.startswith("for ")]
+        last = end_of(draft, loops[-1]) if loops else line + (line == len(draft) - 1)
+        kinds = {name: kind for at, name, kind in self._variables if start < at <= last}
+        read = frozenset().union(
+            *(read_by(each.text) for each in draft[start : end_of(draft, start)])
+        )
+        given = [name for at, name, _ in self._variables if at == start + 1]
+        counters = [name for loop in loops for name in written_by(draft[loop].text)]
+        return Scope(
+            tuple(kinds.items()),
+            tuple(name for name in kinds if name not in read),
+            tuple(name for name in counters if kinds.get(name) == "count"),
+            tuple(dict.fromkeys(given)),
+            functions,
+            undefined_name(self.trial.reply) if line == self.crash else "",
+        )
