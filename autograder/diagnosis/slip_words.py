@@ -10,6 +10,7 @@ WORDS = {
     # Operators
     "entrywise_product": "{} multiplies entry by entry, where rows should be combined with columns.",
     "matrix_product": "{} is a matrix product, where entries should be multiplied one by one.",
+    "entrywise_inverse": "{} takes 1 over each entry, which is not the inverse of a matrix.",
     "caret_for_power": "In Python ^ is a bitwise operation, and not a power.",
     "times_for_power": "{} multiplies, where the formula has a power.",
     "floor_division": "{} divides with //, which throws the decimals away.",

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from autograder.course.answers import Answer
 from autograder.course.plan import Call
-from autograder.diagnosis.small_example import small_example
 from autograder.judge.bench import Bench
 from autograder.judge.conversation import Conversation
 from autograder.judge.evidence import Evidence, gather
 from autograder.search.faults import Located, locate
 from autograder.search.repair import Search
+from autograder.search.small_example import small_example
 from autograder.source.draft import is_loop
 from autograder.source.syllabus import Syllabus
 

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 
 from autograder.course.answers import Answer
-from autograder.course.plan import Call, Exercise
+from autograder.course.plan import Exercise
 from autograder.search.edits import (
     borrowed,
     calls,
@@ -33,11 +33,9 @@ Turn = tuple[float, Edit | None]
 
 
 class Candidates:
-    def __init__(
-        self, trace: Trace, exercise: Exercise, call: Call, functions: tuple[str, ...]
-    ) -> None:
-        self.trace, self.draft, self.exercise, self.call = trace, trace.draft, exercise, call
-        self.functions = functions
+    def __init__(self, trace: Trace, exercise: Exercise, functions: tuple[str, ...]) -> None:
+        self.trace, self.exercise, self.functions = trace, exercise, functions
+        self.draft, self.call = trace.draft, trace.goal.call
         self.last = trace.scope(len(self.draft) - 1, functions)
 
     def in_order(self) -> Iterator[Turn]:

@@ -43,17 +43,21 @@ def _first_steps(states: list[State]) -> tuple[Edit, ...]:
     children = [state for state in states[1:] if len(state.edits) == 1]
     for state in sorted(children, key=lambda state: state.score, reverse=True):
         [edit], new = state.edits, state.trace
-        is_small = edit.cost <= 3
         passes_more = state.score[:3] > root.score[:3]
-        has_gained = old.hits <= new.hits and len(new.hits - old.hits) > (edit.cost > 2)
+        gained = len(new.hits - old.hits) if old.hits <= new.hits else 0
+        if old.goal.is_choice and old.goal.has_arrays:  # luck can pass a check, but not gain these
+            passes_more = passes_more and bool(gained)
         if not old.goal.has_arrays:
-            if passes_more and edit.cost <= 1.5:
-                return (edit,)
-            continue
-        if edit.blamed == astray and (passes_more or has_gained):
-            return (edit,) if is_small else (edit._replace(kind="expression"),)
-        if passes_more and is_small and not old.goal.is_choice:
-            return (edit,)
+            is_sure = passes_more and edit.cost <= 1.5
+        elif edit.blamed == astray:
+            is_sure = passes_more or gained > (edit.cost > 2)
+        else:
+            is_shaped = new.has_form and not old.has_form and old.crash is None
+            is_sure = edit.cost <= 3 and (
+                passes_more or gained > 1 or (is_shaped and edit.cost < 2)
+            )
+        if is_sure:
+            return (edit,) if edit.cost <= 3 else (edit._replace(kind="expression"),)
     return ()
 
 
@@ -69,7 +73,7 @@ def _only_suspect(trace: Trace) -> int | None:
     text, scope = trace.draft[line].text, trace.scope(line, ())
     if line < trace.start or read_by(text) & trace.helpers:
         return None  # the fault may be in the helper, or in what is passed to it
-    if not re.search(r"\w\(|[-+*/@]", text.partition(" = ")[2] or text) and line != trace.crash:
+    if not re.search(r"\w\(| [-+*/@]+ ", text.partition(" = ")[2] or text) and line != trace.crash:
         return None  # it only passes a value on
     for name in read_by(text) & {name for name, kind in scope.variables if kind != "count"}:
         for source in (n for n in trace.ran if name in written_by(trace.draft[n].text)):

@@ -4,10 +4,8 @@ An edit that brings the function nearer, but not all the way, is kept and built 
 counts trials and their steps, never seconds, so the same work always gets the same result.
 """
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.course.answers import Answer
@@ -15,11 +13,10 @@ from autograder.course.plan import Call, Exercise
 from autograder.judge.bench import Bench
 from autograder.search.candidates import Candidates, Turn
 from autograder.search.edits.statements import Edit
-from autograder.search.trace import Goal, Trace
+from autograder.search.trace import Trace, goal_of
+from autograder.search.variations import irregular
 from autograder.source.draft import Draft
-from autograder.values.compare import as_numbers
 from autograder.values.figures import Figure
-from autograder.values.fingerprints import fingerprint, pieces_of
 from autograder.worker.protocol import Trial
 
 BUDGET = 400  # trials of a short function. The next four are in the same unit.
@@ -87,24 +84,21 @@ class Search:
         return Outcome((), self.states)
 
     def _state(self, draft: Draft, failing: list[Call]) -> State | None:
-        for trial in self._trials([draft], failing[0]):
-            trace = Trace(draft, trial, _goal(self.exercise, failing[0]))
-            score = self._score(trace, failing)
-            if score.parts:  # or else it behaves otherwise than it did, and nothing can be learnt
-                return State(trace, failing, score)
+        """None if it does not fail as it did before, for then nothing can be learnt."""
+        nudged = (
+            irregular(self.exercise, failing[0]) if failing[0] in self.exercise.public else None
+        )
+        for call in filter(None, [nudged, failing[0]]):
+            for trial in self._trials([draft], call):
+                trace = Trace(draft, trial, goal_of(self.exercise, call))
+                if (score := self._score(trace, failing)).parts:
+                    return State(trace, failing, score)
         return None
 
     def _score(self, trace: Trace, failing: list[Call]) -> Score:
-        """Fingerprints show most results to be wrong, at far less cost than comparing them."""
-        results = trace.goal.results
-        given = trace.returned[-len(results) :]
-        is_laid_out = len(given) == len(results) and len(set(results)) == len(results)
-        wrong = sum(map(operator.ne, given, results)) if is_laid_out else 0
-        if trace.trial.reply.raised:
-            wrong = len(failing[0].parts)
-        wrong = wrong or len(failing[0].wrong_parts(Answer(trace.trial.reply)))
-        parts = wrong + self._overwrites(trace.trial)
-        return Score(*self._failures(failing), -parts, len(trace.hits) + len(trace.bearings) / 2)
+        parts = trace.count_wrong_parts() + self._overwrites(trace.trial)
+        reached = len(trace.hits) + len(trace.bearings) / 2 + trace.has_form
+        return Score(*self._failures(failing), -parts, reached)
 
     def _failures(self, failing: list[Call]) -> tuple[int, int]:
         visible = sum(call in self.exercise.public for call in failing)
@@ -131,13 +125,13 @@ class Search:
         return min(live, key=lambda s: s.offset + s.reached + 1.5 * (s.score != best), default=None)
 
     def _batch_size(self, state: State) -> int:
-        is_figure = isinstance(state.failing[0].expected.value, Figure)
+        is_figure = isinstance(state.trace.goal.call.expected.value, Figure)
         return 1 if is_figure or state.trace.trial.steps > 1000 else BATCH
 
     def _next_batch(self, state: State) -> dict[Draft, Edit]:
-        call, batch = state.failing[0], dict[Draft, Edit]()
+        batch: dict[Draft, Edit] = {}
         if not state.turns:
-            state.turns = Candidates(state.trace, self.exercise, call, self.functions).in_order()
+            state.turns = Candidates(state.trace, self.exercise, self.functions).in_order()
             self.budget -= PER_STATE
         blamed = {edit.blamed.origin for edit in state.edits}
         while len(batch) < self._batch_size(state):
@@ -157,14 +151,14 @@ class Search:
     def _advance(self, state: State) -> tuple[Edit, ...]:
         """Tries the state's next few edits, and returns a whole repair if one completes it."""
         batch = self._next_batch(state)
-        trials = self._trials(list(batch), state.failing[0], state) if batch else []
+        trials = self._trials(list(batch), state.trace.goal.call, state) if batch else []
         for (new, edit), trial in zip(batch.items(), trials, strict=False):
             trace = Trace(new, trial, state.trace.goal)
             if trace.goal.is_choice and _only_loses(trace, state.trace, edit):
                 continue
             if (score := self._score(trace, state.failing)).parts:
                 self._keep(State(trace, state.failing, score), state, edit)
-            elif failing := self._failing(new, passed=state.failing[0]):
+            elif failing := self._failing(new, passed=state.trace.goal.call):
                 self._keep_if_fewer(new, failing, state, edit)
             else:
                 edits = (*state.edits, edit)
@@ -197,6 +191,8 @@ class Search:
     def _keep(self, child: State, parent: State, edit: Edit) -> None:
         old, new = parent.trace, child.trace
         gain = child.score.milestones - parent.score.milestones
+        if old.goal.is_choice and edit.start != old.first_astray:
+            gain = min(gain, 0)  # its many other values are met by chance
         # A borrowed expression is a milestone in itself, wherever it is put.
         is_nearer = child.score[:3] > parent.score[:3] or (
             child.score[:3] == parent.score[:3] and gain > 1.5 * (edit.kind == "expression")
@@ -222,12 +218,25 @@ class Search:
         self.states.append(child)
 
     def _needed(self, edits: tuple[Edit, ...], draft: Draft) -> tuple[Edit, ...]:
-        """Less any rewritten or added line that can be undone."""
-        for edit in edits[:-1]:
+        """Less any edit that can be undone."""
+        last, first = edits[-1], self.states[0].trace.draft
+        if last.focus and len(last.lines) == 1 and any(len(edit.lines) > 1 for edit in edits):
+            same = [n for n, line in enumerate(first) if line[1:] == last.blamed[1:]]
+            for at in same[:1]:
+                alone = first[at]._replace(text=last.lines[0].text)
+                if not self._failing((*first[:at], alone, *first[at + 1 :])):
+                    return (last,)
+        for edit in reversed(edits[:-1]):
             if edit.end - edit.start <= len(edit.lines) == 1 and edit.lines[0] in draft:
                 at, old = draft.index(edit.lines[0]), (edit.blamed,) * (edit.end - edit.start)
+                undone = [edit]
+                if old:  # a line that was rewritten twice goes back to how it began
+                    undone = [
+                        e for e in edits[:-1] if e.focus and e.blamed.origin == edit.blamed.origin
+                    ] or undone
+                    old = (undone[0].blamed,)
                 if not self._failing(back := draft[:at] + old + draft[at + 1 :]):
-                    draft, edits = back, tuple(each for each in edits if each is not edit)
+                    draft, edits = back, tuple(each for each in edits if each not in undone)
         return edits
 
     def _simpler(self, state: State, last: Edit) -> tuple[Edit, ...]:
@@ -240,11 +249,11 @@ class Search:
 
     def _single(self, state: State, instead_of: list[Edit]) -> tuple[Edit, ...]:
         call, draft, origins = (
-            state.failing[0],
+            state.trace.goal.call,
             state.trace.draft,
             {e.blamed.origin for e in instead_of},
         )
-        candidates = Candidates(state.trace, self.exercise, call, self.functions)
+        candidates = Candidates(state.trace, self.exercise, self.functions)
         lines = [index for index, line in enumerate(draft) if line.origin in origins]
         edits = candidates.of_lines(lines, with_omissions=len(instead_of) == 1)
         untried = {new: edit for edit in edits if (new := edit.applied_to(draft)) not in self.tried}
@@ -273,19 +282,3 @@ def _only_loses(new: Trace, old: Trace, edit: Edit) -> bool:
 
 def _size(call: Call) -> int:
     return len(call.packed) + len(call.expected.data)
-
-
-@lru_cache(maxsize=256)
-def _goal(exercise: Exercise, call: Call) -> Goal:
-    parts = list(call.parts.values())
-    are_numbers = not call.view and all(as_numbers(part) is not None for part in parts)
-    results = tuple(fingerprint(part).exact for part in parts) if are_numbers else ()
-    is_choice = len(parts) == 1 and not any(each.is_unguessable for each in exercise.public)
-    is_single = not isinstance(parts[0], list) and not getattr(parts[0], "ndim", 0)
-    return Goal(
-        exercise.milestones(call),
-        frozenset(fingerprint(piece).exact for piece in pieces_of(call.arguments)),
-        results if all(results) else (),
-        is_choice and is_single and not call.view,
-        any(hasattr(piece, "shape") for piece in pieces_of([*call.arguments, *parts])),
-    )

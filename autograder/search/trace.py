@@ -1,14 +1,18 @@
 """One run of a draft, held against the values that right solutions pass through."""
 
+import operator
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
+from autograder.course.answers import Answer
+from autograder.course.plan import Call, Exercise
 from autograder.course.right_solutions import Milestones
 from autograder.search.edits.site import Scope
 from autograder.source.draft import Draft, end_of, headers_above, read_by, written_by
-from autograder.values.fingerprints import Kind
+from autograder.values.compare import as_numbers
+from autograder.values.fingerprints import Kind, fingerprint, pieces_of
 from autograder.worker.observe import undefined_name
 from autograder.worker.protocol import ENTRY, RETURNED, Sighting, Trial
 
@@ -20,11 +24,29 @@ _DOUBT: dict[Standing, float] = {"off": 1, "plain": 0.8, "right": 2}
 class Goal(NamedTuple):
     """Of one call."""
 
+    call: Call
     milestones: Milestones
     given: frozenset[int]  # the fingerprints of the arguments, and of their parts
     results: tuple[int, ...]  # the fingerprint of each part of the result, if it is numbers
     is_choice: bool  # the result is a yes, an index or the like, which luck can get right
     has_arrays: bool  # code without them varies too much for a stray value to be a sign of a fault
+
+
+@lru_cache(maxsize=256)
+def goal_of(exercise: Exercise, call: Call) -> Goal:
+    parts = list(call.parts.values())
+    are_numbers = not call.view and all(as_numbers(part) is not None for part in parts)
+    results = tuple(fingerprint(part).exact for part in parts) if are_numbers else ()
+    is_choice = len(parts) == 1 and not any(each.is_unguessable for each in exercise.public)
+    is_single = not isinstance(parts[0], list) and not getattr(parts[0], "ndim", 0)
+    return Goal(
+        call,
+        exercise.milestones(call),
+        frozenset(fingerprint(piece).exact for piece in pieces_of(call.arguments)),
+        results if all(results) else (),
+        is_choice and is_single and not call.view,
+        any(hasattr(piece, "shape") for piece in pieces_of([*call.arguments, *parts])),
+    )
 
 
 class Trace:
@@ -38,6 +60,8 @@ class Trace:
         raised = trial.reply.raised
         line = raised.place[1] - 1 if raised and raised.place else None
         self.crash = line if line in self.ran else None
+        form = goal.call.expected.reply.form
+        self.has_form = "(" in form and trial.reply.form == form  # the right shapes
         self._scopes: dict[int, Scope] = {}
 
     @cached_property
@@ -56,6 +80,16 @@ class Trace:
     def returned(self) -> list[int]:
         sightings = self.trial.sightings
         return [each[3] for each in sightings if each[1] == RETURNED and each[0] > self.start]
+
+    def count_wrong_parts(self) -> int:
+        """Fingerprints show most results to be wrong, at far less cost than comparing them."""
+        call, results = self.goal.call, self.goal.results
+        given = self.returned[-len(results) :]
+        if self.trial.reply.raised:
+            return len(call.parts)
+        is_laid_out = len(given) == len(results) == len(set(results))
+        wrong = sum(map(operator.ne, given, results)) if is_laid_out else 0
+        return wrong or len(call.wrong_parts(Answer(self.trial.reply)))
 
     @property
     def falls_off(self) -> bool:

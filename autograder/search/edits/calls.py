@@ -52,6 +52,8 @@ def _attribute(site: Site, node: ast.Attribute, owner: str, name: str) -> Iterat
         kind = "unfilled_array" if name.startswith("empty") else "wrong_function"
         kind = "entrywise_product" if name == "multiply" else kind
         yield site.put(node, f"{owner}.{other}", 0.5 if name == "plot" else 1.5 + rank / 2, kind)
+    if name in ("invert", "reciprocal"):
+        yield site.put(node, "np.linalg.inv", 1, "wrong_function")
     if name == "T":
         yield site.put(node, owner, 1.5, "transpose")
     elif name == "size" and owner != "np":
@@ -78,6 +80,8 @@ def _keywords(site: Site, node: ast.Call) -> Iterator[Rewrite]:
             yield site.put(node, prefix + _with(site, node, f"axis={axis}"), cost, "missing_axis")
         if name in REDUCTIONS and sum(called(other) in REDUCTIONS for other in site.parents) > 1:
             yield Rewrite(1.2, "missing_axis", _all_along_columns(site), site.source(node))
+    if name == "sort" and "axis" not in given and prefix == "":
+        yield site.put(node, _with(site, node, "axis=0"), 1, "missing_axis")
     if name in ("std", "var") and "ddof" not in given:
         yield site.put(node, _with(site, node, "ddof=0"), 2.5, "divisor_option")
     if name in MAKERS and "dtype" not in given:
@@ -160,6 +164,10 @@ def of_statement(site: Site) -> Iterator[Rewrite]:
             cost = 4 if is_method and called(value) in ("append", "plot", "legend") else 1.5
             for name in names[:2]:
                 yield site.put(statement, f"{name} = {site.text}", cost, "result_dropped")
+            for name in (
+                names if isinstance(value, ast.Call) and isinstance(value.func, ast.Name) else ()
+            ):
+                yield site.put(statement, f"{name} = {site.text}[0]", cost, "result_dropped")
             yield site.put(statement, f"return {site.text}", cost + 1, "no_return")
         case ast.For(_, items):
             text = site.source(items)

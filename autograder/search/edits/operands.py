@@ -95,7 +95,7 @@ def _other_variables(site: Site, node: ast.Name, name: str, is_set: bool) -> Ite
     if kind == "count" and (name in scope.counters or isinstance(site.statement, ast.Return)):
         whole = site.value if isinstance(site.statement, ast.Return) else node
         for sequence in (each for each in site.named("vector") if each in scope.parameters):
-            yield site.put(whole, f"{sequence}[{name}]", 2.8, "position_for_item", node)
+            yield site.put(whole, f"{sequence}[{name}]", 2.2, "position_for_item", node)
 
 
 def _other_numbers(site: Site, node: ast.Constant, number: float) -> Iterator[Rewrite]:
@@ -116,7 +116,12 @@ def _other_numbers(site: Site, node: ast.Constant, number: float) -> Iterator[Re
     near = [number - 1, number + 1] if isinstance(number, int) else []
     for other in dict.fromkeys([*near, 0, 1, *([-1] if is_position else [2, 0.5])]):
         if other != number:
-            yield site.put(node, f"({other})", 2.05 if other in near else 3, kind)
+            yield site.put(
+                node,
+                f"({other})",
+                2.05 if other in near and (is_position or other < 3) else 3,
+                kind,
+            )
     if isinstance(number, int) and number > 1:
         for size in [*site.named("count"), *site.sizes()]:
             yield site.put(node, size, 1 if number > 2 else 2.8, "fixed_size")
@@ -128,6 +133,8 @@ def _other_numbers(site: Site, node: ast.Constant, number: float) -> Iterator[Re
         yield site.put(node, "np.inf", 1.5, "starting_value")
         yield site.put(node, "-np.inf", 1.8, "starting_value")
         yield site.put(node, "None", 3, "constant")
+        for name in (each for each in site.named("vector") if each in site.scope.parameters):
+            yield site.put(node, f"{name}[0]", 2.5, "constant")
 
 
 def _other_indexes(site: Site, node: ast.Subscript) -> Iterator[Rewrite]:

@@ -72,6 +72,11 @@ def of_line(draft: Draft, index: int, scope: Scope) -> Iterator[Edit]:
         redoes = set(written_by(line.text)) & read_by(line.text) and not loops
         yield Edit(1.3 if redoes else 3, "extra_statement", line, "", index, index + 1, nothing)
     yield from _among_neighbours(draft, index)
+    for name, kind in scope.variables:
+        if kind == "table" and name in read_by(line.text) and name not in scope.parameters:
+            for function in scope.functions:
+                text = f"{name} = {function}({name})"
+                yield inserted(text, index, line.depth, line, 2.6, "missing_statement")
     if loops:
         yield from _all_at_once(draft, index, loops[0])
         yield from _carried_on(draft, index, loops[0], scope)

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograder.course.plan import Call, Exercise
+from autograder.search.variations import is_fair, variation
 from autograder.values.codec import to_bytes
 from autograder.values.compare import as_numbers, is_pandas
 
@@ -29,33 +30,10 @@ def small_example(exercise: Exercise, failing: list[Call], fails: Fails) -> Call
         small = _shrunk(exercise, hidden, fails)
         rng = random.Random(hidden.packed)  # so that the draws cannot be undone without the call
         for draw in range(MAX_DRAWS):
-            call = _call(exercise, hidden, _redrawn(small.arguments, rng, digits=2 + draw))
-            if call and call.packed not in secret and fails(call) and _is_fair(exercise, call):
+            call = variation(exercise, hidden, _redrawn(small.arguments, rng, digits=2 + draw))
+            if call and call.packed not in secret and fails(call) and is_fair(exercise, call):
                 return call
     return None
-
-
-def _call(exercise: Exercise, like: Call, arguments: list[Any]) -> Call | None:
-    """None if the reference makes nothing sensible of these arguments."""
-    assert exercise.right
-    packed = to_bytes(arguments)
-    call = Call(packed, next(exercise.right.answers(packed)), like.view, like.names)
-    try:
-        is_sound = not call.expected.raised and _is_finite(call) >= _is_finite(like)
-    except Exception:  # the author's view, on an input that it was not written for
-        return None
-    return call if is_sound else None
-
-
-def _is_finite(call: Call) -> bool:
-    numbers = (as_numbers(part) for part in call.parts.values())
-    return all(each is None or np.isfinite(each).all() for each in numbers)
-
-
-def _is_fair(exercise: Exercise, call: Call) -> bool:
-    """Right solutions agree only on inputs that the docstring allows."""
-    assert exercise.right
-    return not any(map(call.wrong_parts, exercise.right.answers(call.packed)))
 
 
 def _shrunk(exercise: Exercise, call: Call, fails: Fails) -> Call:
@@ -65,7 +43,7 @@ def _shrunk(exercise: Exercise, call: Call, fails: Fails) -> Call:
             continue
         seen.add(packed)
         tries += 1 + len(call.expected.data) // BYTES_PER_TRY
-        smaller = _call(exercise, call, arguments)
+        smaller = variation(exercise, call, arguments)
         if smaller and fails(smaller):
             call, options = smaller, _smaller(smaller.arguments)
     return call
