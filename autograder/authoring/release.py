@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from autograder.authoring.generated import recording_bytes, sound_exercises
-from autograder.authoring.notebooks import KIT, kit, notebook
+from autograder.authoring.notebooks import KIT, PRIMER, kit, notebook, primer_notebook, primer_path
 from autograder.authoring.templating import fill
 from autograder.authoring.visible_checks import checks_source
 from autograder.course.folders import files_in, read_files, refuse_occupied, write_files
@@ -37,6 +37,8 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
     own = {n: matching(course.assignments, PER_LESSON.format(n)) for n in course.config.lessons}
     paths = matching(course.assignments, SHARED).difference(*own.values())
     paths = paths.union(files_in(course.datasets), *(own[lesson] for lesson in lessons))
+    if primer := primer_path(course):
+        paths.add(primer)
     files = read_files(course.root, paths)
     files |= read_files(PACKAGE.parent, matching(PACKAGE, STUDENT_SIDE))
     for lesson in lessons:
@@ -54,6 +56,8 @@ def handout_files(course: Course, lessons: list[str], notebooks: bool = False) -
     files["pyproject.toml"] = fill("handout.toml", dependencies=dependencies).encode()
     if notebooks:
         files[KIT] = kit(files)
+        if primer:
+            files[f"assignments/{PRIMER}.ipynb"] = primer_notebook(course)
         for lesson in lessons:
             stub = course.stub_source(lesson)
             files[f"assignments/{lesson}.ipynb"] = notebook(course, lesson, stub, libraries)
@@ -78,11 +82,17 @@ def _readme(course: Course, lessons: list[str], notebooks: bool) -> str:
         for name in lessons
     ]
     first, exercise = lessons[0], course.exercises(lessons[0])[0]
-    table = "\n".join(rows)
-    text = fill(
-        "handout.md", title=course.config.title, lessons=table, lesson=first, exercise=exercise
+    if primer_path(course):
+        link = f"[{PRIMER}.md](assignments/{PRIMER}.md)"
+        rows.insert(0, f"| Start here: a primer | {link} | Nothing: it is not graded |")
+    return fill(
+        "handout.md",
+        title=course.config.title,
+        lessons="\n".join(rows),
+        lesson=first,
+        exercise=exercise,
+        notebooks=fill("handout_notebooks.md", lesson=first, kit=KIT) * notebooks,
     )
-    return text + fill("handout_notebooks.md", lesson=first, kit=KIT) * notebooks
 
 
 def student_libraries() -> list[str]:
