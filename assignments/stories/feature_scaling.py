@@ -4,7 +4,7 @@ from types import ModuleType
 
 import matplotlib.pyplot as plt
 import numpy as np
-from linear_regression import compute_cost, feature_norm, gradient_descent
+from linear_regression import add_bias, compute_cost, feature_norm, gradient_descent
 from matplotlib.axes import Axes
 
 from stories import DATASETS, heading, numbers, save, story
@@ -32,6 +32,9 @@ def tell(lesson: ModuleType) -> None:
             panel.set_aspect("equal", adjustable="datalim")
     save(scatter, "feature_scaling_scatter")
 
+    heading("Gradient descent from zeros, on raw features and on z-scores")
+    _compare_rates(X, y)
+
     heading(f"{STEPS} steps of gradient descent, before and after scaling")
     # With centred features and prices the best bias is 0, which leaves two weights to draw.
     X_norm, _, sigma = feature_norm(X)
@@ -41,6 +44,37 @@ def tell(lesson: ModuleType) -> None:
     _descend(after, "Z-scored", X_norm, y, 0.5, (-30_000, 220_000, -100_000, 100_000))
     print("Unscaled, a rate that is safe for the size is far too small for the bedrooms.")
     save(figure, "feature_scaling_contours")
+
+
+def _compare_rates(X: np.ndarray, y: np.ndarray) -> None:
+    raw, scaled = add_bias(X), add_bias(feature_norm(X.copy())[0])
+    runs = [
+        ("Raw", "just too large", raw, 4.4e-7),
+        ("Raw", "just small enough", raw, 4.3e-7),
+        ("Z-scored", "about right", scaled, 0.1),
+    ]
+    best = np.linalg.lstsq(raw, y, rcond=None)[0]
+    start, lowest = (np.ravel(compute_cost(raw, y, t))[0] / 1e9 for t in (np.zeros(3), best))
+    print(f"Costs are in billions. They start at {start:.1f}, and the lowest is {lowest:.3f}.")
+    marks = np.array([1, 10, 100, 1000])
+    print(f"{'':10}{'alpha':>8}", "  ".join(f"{f'step {step}':>9}" for step in marks))
+
+    figure, panel = plt.subplots(figsize=(8, 4))
+    thetas = []
+    for name, verdict, design, alpha in runs:
+        theta, history = gradient_descent(design, y, np.zeros(3), alpha, 1000)
+        thetas.append(theta)
+        costs = np.ravel(history) / 1e9
+        print(f"{name:10}{alpha:8g} {numbers(costs[marks - 1], '9.4g')}")
+        panel.plot(costs[:300], linewidth=2, label=f"{name}, alpha = {alpha:g}: {verdict}")
+    print(f"The second run's theta: {numbers(thetas[1])} (the best is {numbers(best)})")
+    panel.axhline(lowest, color="black", linestyle=":", label="the lowest cost")
+    panel.set(xlabel="step", ylabel="cost J (billions; each gridline doubles it)")
+    panel.set(yscale="log", ylim=(1.6, 300))
+    panel.set_yticks(2 ** np.arange(1, 9), [str(2**power) for power in range(1, 9)])
+    panel.minorticks_off()
+    panel.legend(loc="upper right")
+    save(figure, "feature_scaling_rates")
 
 
 def _descend(

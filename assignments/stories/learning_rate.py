@@ -23,11 +23,13 @@ TOO_LARGE = 1.6
 @story
 def tell(lesson: ModuleType) -> None:
     houses, y = housing()
-    X = add_bias(feature_norm(houses)[0])
+    X = np.asarray(add_bias(feature_norm(houses)[0]))
     for name, alphas in LADDERS.items():
         heading(f"A {name} ladder of rates, {STEPS} steps each, on the z-scored houses")
         _compare(lesson, X, y, name, alphas)
     heading(f"A diverging run: alpha = {TOO_LARGE}")
+    limit = 2 / np.linalg.eigvalsh(X.T @ X / len(X)).max()  # Set by the steepest direction.
+    print(f"On these houses, every rate above {limit:.4f} diverges.")
     _print_steps(X, y)
     heading("Overshoot, with the size weight alone")
     _draw_overshoot(X[:, 1:2], (y - y.mean()) / 1000)

@@ -31,6 +31,7 @@ def tell(lesson: ModuleType) -> None:
     theta, costs = lesson.gradient_descent(design, y, np.zeros(3), ALPHA, STEPS)
     print(f"cost at the end:        {numbers(costs[-1])}")
     print(f"theta:                  {numbers(theta)}")
+    print(f"a typical error:        {numbers(np.sqrt(2 * costs[-1]), ',.0f')}")
     by_descent = lesson.predict(np.array([HOUSE], dtype=float), theta, mu, sigma)
 
     sizes = np.array([700.0, 4600.0])
@@ -50,6 +51,38 @@ def tell(lesson: ModuleType) -> None:
     heading(f"The price of {HOUSE[0]:,} sq ft with {HOUSE[1]} bedrooms")
     print(f"by gradient descent:     ${numbers(by_descent)}")
     print(f"by the normal equation:  ${numbers(by_equation)}")
+    _three_houses(lesson)
+
+
+def _three_houses(lesson: ModuleType) -> None:
+    heading("The three houses that you worked by hand")
+    sizes, y = np.array([1.0, 2.0, 3.0]), np.array([220.0, 360.0, 440.0])
+    X, guess = np.column_stack([np.ones(3), sizes]), np.array([200.0, 50.0])
+    stepped = lesson.gradient_descent(X, y, guess.copy(), ALPHA, 1)[0]
+    best = np.ravel(lesson.normal_eqn(X, y))
+    for name, theta in {"the guess": guess, "one step on": stepped, "the best": best}.items():
+        cost = lesson.compute_cost(X, y, np.ravel(theta))
+        print(f"{name:12} b, w: {numbers(theta, '3.0f')}   cost: {numbers(cost, ',.0f')}")
+    gradient = np.ravel(lesson.compute_gradient(X, y, guess))
+    print(f"slopes at the guess, along b and w: {numbers(gradient, '.0f')}")
+
+    figure, (left, right) = plt.subplots(1, 2, figsize=(9.5, 3.6))
+    left.scatter(sizes, y, color="black", label="houses", zorder=3)
+    left.plot(sizes, X @ guess, linewidth=2, label="the guess: w = 50, b = 200")
+    left.vlines(sizes, y, X @ guess, color="C0", linestyle=":", label="its errors")
+    left.plot(sizes, X @ best, color="C1", linewidth=2, label="the best line")
+    left.set(title="Two lines", xlabel="size x", ylabel="price y", xticks=sizes)
+    left.legend()
+
+    weights, near = np.linspace(30, 120, 46), np.array([36, 64])
+    costs = np.ravel([lesson.compute_cost(X, y, np.array([guess[0], w])) for w in weights])
+    here = np.interp(guess[1], weights, costs)
+    right.plot(weights, costs, color="0.55", linewidth=2)
+    right.plot(guess[1], here, "o", label="the guess", zorder=3)
+    right.plot(near, here + gradient[1] * (near - guess[1]), "C0--", label="the slope there")
+    right.set(title="The cost, with b held at 200", xlabel="weight w", ylabel="cost J")
+    right.legend(loc="upper center")
+    save(figure, "linear_regression_three_houses")
 
 
 def _draw_costs(axes: Axes, costs: np.ndarray) -> None:

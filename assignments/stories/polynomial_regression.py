@@ -79,6 +79,11 @@ def _choose_a_degree(lesson: ModuleType) -> None:
     y = 1 + x**2 + np.array(NOISE)
     train, validation = (x[::2], y[::2]), (x[1::2], y[1::2])
     degrees = list(range(1, 9))
+    print("degree  training cost  validation cost")
+    for degree in degrees:
+        curve = np.polynomial.Polynomial.fit(*train, degree)
+        costs = [np.mean((curve(xs) - ys) ** 2) / 2 for xs, ys in (train, validation)]
+        print(f"{degree:6}  {costs[0]:13.3f}  {costs[1]:15.3f}")
     best = int(np.asarray(lesson.choose_degree(*train, *validation, degrees)).item())
     print(f"Of the degrees 1 to {degrees[-1]}, the validation examples choose {best}.")
     model = lesson.fit_polynomial(*train, best, 0.1, 1_000)
