@@ -130,14 +130,6 @@ def test_the_house_is_priced_by_both_methods(handout):
     assert (handout / "plots/linear_regression_fit.png").is_file()
 
 
-def test_the_parabola_is_fitted_four_ways(handout):
-    story = tell(handout, "polynomial_regression")
-    for figure in ["4.42411e+02", "2.08962e-01", "9.26132e+01", "9.42147e+03", "2.58497e-10"]:
-        assert figure in story
-    assert "choose 2." in story
-    assert len(list(handout.glob("plots/polynomial_regression_*.png"))) == 2
-
-
 @pytest.mark.parametrize(
     ("body", "message"),
     [

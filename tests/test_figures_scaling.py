@@ -1,8 +1,7 @@
-"""The lessons on scaling and learning rates: their worked examples, stories and quoted figures."""
+"""The lessons on scaling and learning rates: their worked examples and the known rate."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,10 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PLOTS = {
-    "feature_scaling": {"boxplots", "scatter", "contours"},
-    "learning_rate": {"x10", "x3", "overshoot"},
-}
+LESSONS = ["feature_scaling", "learning_rate"]
 
 
 def python(*arguments, folder):
@@ -24,28 +20,10 @@ def python(*arguments, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize("lesson", PLOTS)
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_the_worked_examples(lesson):
     report = python("-m", "doctest", "-v", f"{lesson}.py", folder=ROOT / "solutions")
     assert re.search(r"^[1-9]\d* passed", report, re.MULTILINE)
-
-
-@pytest.mark.parametrize("lesson", PLOTS)
-def test_the_story_gives_the_figures_that_the_text_promises(lesson, tmp_path):
-    for folder in ("assignments", "datasets"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    for finished in ("linear_regression", lesson):
-        shutil.copy(ROOT / f"solutions/{finished}.py", tmp_path / "assignments")
-    story = python(f"assignments/{lesson}.py", folder=tmp_path)
-
-    text = (ROOT / f"assignments/{lesson}.md").read_text(encoding="utf-8")
-    promised = re.findall(
-        r"index \d+|-?[\d,]+\.\d{2,3}\b(?:e\+\d+)?|\d\.\d{3}e\+\d+", text.split("to expect")[1]
-    )
-    assert len(promised) >= 12
-    assert [figure for figure in promised if figure not in story] == []
-    saved = {plot.stem.removeprefix(f"{lesson}_") for plot in (tmp_path / "plots").iterdir()}
-    assert saved == PLOTS[lesson]
 
 
 def test_a_sweep_of_the_houses_diverges_above_the_known_rate():

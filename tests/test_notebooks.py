@@ -1,6 +1,8 @@
 """Released notebooks, filled in and run in a real kernel."""
 
 import ast
+import itertools
+import shutil
 import zipfile
 
 import nbformat
@@ -9,6 +11,9 @@ from helpers import LESSON, ROOT, grade, outcomes, self_check, solution, write
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbgrader.nbgraderformat import MetadataValidator
+
+from autograder.authoring import notebooks
+from autograder.course.layout import Course
 
 LESSONS = [LESSON, "feature_scaling", "learning_rate", "polynomial_regression"]
 NO_HALF = "return float(np.mean((X @ theta - y) ** 2))"
@@ -59,6 +64,9 @@ def test_a_filled_notebook_runs_and_gets_full_marks(course, work, tmp_path, less
     story = next(cell for cell in notebook.cells if cell.source == "%story")
     assert any("image/png" in output.get("data", {}) for output in story.outputs)
     assert "The story" not in printed["lesson-story"]
+    for cell in notebook.cells:
+        if cell.source.startswith("%%example"):
+            assert {output.output_type for output in cell.outputs} in ({"stream"}, {"display_data"})
 
     package = tmp_path / "class" / "student01.zip"
     write(tmp_path, {package: (work / f"{lesson}.zip").read_bytes()})  # %hand_in made it
@@ -98,6 +106,65 @@ def test_checks_diagnose_what_is_in_the_kernel_now(work):
     in_terminal = self_check(work.parent, "-k", "compute_cost", status=1).output
     assert outcome == "compute_cost: wrong"
     assert "2m" in explanation and explanation in " ".join(in_terminal.split())
+
+
+def test_an_example_leaves_nothing_behind(work):
+    """Neither in the kernel nor in the checks, where it could hide a name that is missing."""
+    path = work / f"{LESSON}.ipynb"
+    notebook = only_checking(filled(path, add_bias="return np.c_[ones, X]"), "add_bias")
+    example = "%%example\nmine, ones = 2, np.ones(2)\ndef add_bias(X): pass\nprint(mine)"
+    cells = ["mine = 1", example, "print(mine, 'ones' in globals())", "%check add_bias"]
+    notebook.cells += map(nbformat.v4.new_code_cell, cells)
+    nbformat.write(notebook, path)
+    checked = executed(notebook, work)[None]
+    assert [cell.outputs[0].text for cell in notebook.cells[-3:-1]] == ["2\n", "1 False\n"]
+    assert checked.startswith("add_bias: error") and "NameError" in checked
+
+
+def test_each_exercise_follows_its_own_text(with_notebooks):
+    for path in with_notebooks.glob("assignments/*.ipynb"):
+        cells = nbformat.read(path, 4).cells
+        for before, cell in itertools.pairwise(cells):
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                assert f"### Exercise: `{grade_id(cell)}`" in before.source
+        assert all(c.source.count("<details>") == c.source.count("</details>") for c in cells)
+
+
+def test_the_primer_is_in_every_handout(with_notebooks, released):
+    assert (released / "assignments/primer.md").is_file()
+    assert "](assignments/primer.md)" in (released / "README.md").read_text("utf-8")
+    primer = nbformat.read(with_notebooks / "assignments/primer.ipynb", 4)
+    nbformat.validate(primer)
+    code = [cell.source for cell in primer.cells if cell.cell_type == "code"]
+    assert len(code) > 10
+    exec("\n".join(code), {})  # it needs no magic and no kit
+
+
+FRAGMENT = "# Stock\n\n```python\ndef total(...)\n```\n\n"
+CHECK = "```sh\npytest assignments -k {}\n```\n\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        (None, "setup 0 1 2"),
+        (FRAGMENT, "setup 0 1 2"),
+        (FRAGMENT + CHECK.format("tallies") + "After.", "setup 0 1 2 After."),
+        (FRAGMENT + CHECK.format("{1}") * 2 + "After.", "setup example 0 1 After. 2"),
+        (CHECK.format("{2}") + "After.\n" + CHECK.format("{0}"), "setup 0 1 2 After."),
+    ],
+)
+def test_any_text_gives_each_exercise_once_and_in_order(tmp_path, text, layout):
+    course = Course.open(shutil.copytree(ROOT / "tests/format1/course", tmp_path / "course"))
+    names, page = course.exercises("tallies"), course.assignments / "tallies.md"
+    page.write_text(text.format(*names)) if text else page.unlink()
+    made = notebooks.notebook(course, "tallies", course.stub_source("tallies"), [])
+    notebook = nbformat.reads(made.decode(), 4)
+    nbformat.validate(notebook)
+    labels = {"lesson-setup": "setup", "%%example": "example", "After.": "After."}
+    labels |= {name: str(number) for number, name in enumerate(names)}
+    found = [labels.get(grade_id(c) or c.source.split("\n")[0]) for c in notebook.cells]
+    assert " ".join(filter(None, found)) == layout
 
 
 def test_on_colab_the_first_cell_asks_for_the_kit(work, tmp_path):
