@@ -19,10 +19,12 @@ from autograder.course.layout import Course
 COURSE = Course.open(ROOT)
 LESSONS = list(COURSE.config.lessons)
 PAGES = ["primer", *LESSONS]
-EXAMPLE = re.compile(r"^```python\n(.*?)^```$(?:\s*^```text\n(.*?)^```$)?", re.M | re.S)
+EXAMPLE = re.compile(
+    r"^```python\n(.*?)^```$(?:\s*(?:It prints:\s*)?^```text\n(.*?)^```$)?", re.M | re.S
+)
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?")
 SUM = re.compile(r"(?:\$|= |is |are )([\d(][-+*/(). \d]*[-+*/][-+*/(). \d]*) = (-?\d+(?:\.\d+)?)")
-LARGEST_COUNT = 20  # whole numbers up to this number the steps, and are parts of formulas
+LARGEST_COUNT = 20  # whole numbers up to this number the sections, and are parts of formulas
 
 
 def text(page):
