@@ -14,7 +14,6 @@ POWER_OF_TEN = re.compile(r"(?:([\d.]{1,9}) ?(?:[x*\u00b7\u00d7]|\\times|\\cdot)
 NUMBER = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 COST_WORDS = re.compile(r"cost|loss|error|\bj\b", re.IGNORECASE)
 STEP_WORDS = re.compile(r"iter|step|epoch|update", re.IGNORECASE)
-NAMED = "each with its column's name"
 
 
 def box_plots(figure: Figure, data: pd.DataFrame) -> dict[str, object]:
@@ -35,7 +34,7 @@ def box_plots(figure: Figure, data: pd.DataFrame) -> dict[str, object]:
     return parts | {
         "boxes in a panel": max((len(panel.boxes) for panel in figure.panels), default=0),
         "the panels": "one per column, in order" if is_in_order else "too many, or out of order",
-        "the titles": max(titles, key=lambda title: title != NAMED, default="none to check"),
+        "the titles": ", or ".join(sorted(set(titles))) or "none to check",
     }
 
 
@@ -66,8 +65,10 @@ def cost_curves(figure: Figure, histories: dict[float, np.ndarray]) -> dict[str,
             found[rate] = (labelled or same)[0]
     if not found:  # then their layout can still be judged
         found = dict(zip(histories, curves, strict=False))
-    legend = "missing" if not any(curve.label for curve in found.values()) else "other rates"
-    if found and all(_rates_named(c.label, histories) == [rate] for rate, c in found.items()):
+    named = {rate: _rates_named(curve.label, histories) for rate, curve in found.items()}
+    said = [" and ".join(map(str, rates)) or "none of the rates" for rates in named.values()]
+    legend = f"gives {', '.join(said)}" if any(c.label for c in found.values()) else "missing"
+    if found and all(rates == [rate] for rate, rates in named.items()):
         legend = "each curve's alpha"
     shares = all(any(curve.y == other.y for other in by_panel[0]) for curve in found.values())
     counts = all(map(_counts_steps, found.values()))
@@ -87,9 +88,9 @@ def _agree(drawn: list[float], wanted: list[float]) -> bool:
 
 def _title(title: str, name: str, names: list[str]) -> str:
     if name.casefold() in title.casefold():
-        return NAMED
+        return "with the column's name"
     if any(other.casefold() in title.casefold() for other in names):
-        return "another column's name"
+        return "with another column's name"
     return "without the column's name" if title.strip() else "missing"
 
 

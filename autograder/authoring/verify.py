@@ -18,7 +18,6 @@ from autograder.course.layout import Course
 from autograder.course.plan import Call, Exercise, Mistake
 from autograder.diagnosis.environment import removed_feature
 from autograder.diagnosis.explain import Clues, Setting, cause_of, explain
-from autograder.diagnosis.verdict import Verdict
 from autograder.grading.marker import LessonMarker
 from autograder.grading.pool import spread
 from autograder.intake.submission import Submission
@@ -145,16 +144,16 @@ def _variants(
                 )
             in_self_check = [replace(exercise, tests=[])] if visible and exercise.public else []
             for checks in [exercise, *in_self_check]:
-                verdict = _judge(checks, mistake.answer, listed[mistake.id].function)
+                evidence = _evidence(checks, mistake.answer)
                 where = "" if checks.tests else " on the visible checks"
-                if verdict.outcome == "passed":
+                if not evidence.failing:
                     yield f"mistake {mistake.id} passes{where}: add a check that it fails"
-                elif verdict.mistake != mistake.id:
+                elif not evidence.wrong or evidence.known_mistake is not mistake:
                     yield f"mistake {mistake.id} is not told from another{where}: add a check"
         for right in (variant for variant in alternatives if variant.exercise == exercise.name):
-            verdict = _judge(exercise, _answers(right.function), right.function)
-            if verdict.outcome != "passed":
-                yield f"alternative {right.id} loses marks: {verdict.explanation}"
+            evidence = _evidence(exercise, _answers(right.function))
+            if evidence.failing:
+                yield f"alternative {right.id} loses marks: {_why(evidence, right.function)}"
         if _memoriser_scores(exercise):
             yield f"a constant or memorised answer to {exercise.name} earns marks: vary its inputs"
 
@@ -173,15 +172,18 @@ def _answers(function: Function) -> Callable[[Call], Answer]:
     return lambda call: _answer(function, call.packed)
 
 
-def _judge(exercise: Exercise, answer: Callable[[Call], Answer], function: Function) -> Verdict:
+def _evidence(exercise: Exercise, answer: Callable[[Call], Answer]) -> Evidence:
     answers = {call: answer(call) for call in [*exercise.public, *exercise.hidden]}
+    return Evidence(exercise, Defined(), answers, lambda calls: [])
 
-    def ask(calls: list[tuple[str, bytes]]) -> list[Answer]:
-        return [trusted.answer(function, packed) for _, packed in calls]
 
-    evidence = Evidence(exercise, Defined(), answers, ask)
-    result, setting = mark(evidence), Setting(Syllabus("", {"": [exercise.name]}), [])
-    return explain(evidence, result, setting, Clues(cause_of(evidence, result, setting)))
+def _why(evidence: Evidence, function: Function) -> str:
+    evidence.ask = lambda calls: [trusted.answer(function, packed) for _, packed in calls]
+    result = mark(evidence)
+    setting = Setting(Syllabus("", {"": [evidence.exercise.name]}), [])
+    return explain(
+        evidence, result, setting, Clues(cause_of(evidence, result, setting))
+    ).explanation
 
 
 def _memoriser_scores(exercise: Exercise) -> bool:

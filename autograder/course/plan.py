@@ -33,7 +33,7 @@ class Call:
     expected: Answer
     view: View | None = None
     names: tuple[str, ...] = ()  # of a tuple's items
-    milestones: Milestones = Milestones()  # as a handout has them recorded
+    milestones: Milestones = field(default_factory=Milestones)  # as a handout has them recorded
     # A class's right answers come in few roundings, so each needs comparing only once.
     _right: set[bytes] = field(default_factory=set, init=False)
 

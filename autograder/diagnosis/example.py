@@ -40,11 +40,23 @@ def example(exercise: Exercise, call: Call, answer: Answer | None) -> Example:
         shown.printed = first_lines(answer.printed)
     if given:
         shown.actual = describe(given)
+        if shown.actual == shown.expected and wrong:
+            shown.actual += "\n" + _beyond_what_is_shown(given.get(wrong[0]), call.parts[wrong[0]])
         pairs = ((given.get(name), call.parts[name]) for name in wrong)
         shown.curves = next(filter(None, (_curves(*pair) for pair in pairs)), None)
     elif answer and not answer.raised:
         shown.actual = show(answer.value)
     return shown
+
+
+def _beyond_what_is_shown(actual: Any, expected: Any) -> str:
+    got, wanted = as_numbers(actual), as_numbers(expected)
+    if got is None or wanted is None:
+        return "(It differs further on.)"
+    if got.size != wanted.size:
+        return f"(It has {got.size} values, not {wanted.size}.)"
+    first = np.argmin(np.isclose(got.ravel(), wanted.ravel(), atol=0, rtol=1e-6))
+    return f"(Counting from 0, it first differs at value {first}.)"
 
 
 def _figures(call: str, expected: Figure, answer: Answer | None) -> Example:

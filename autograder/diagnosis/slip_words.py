@@ -8,7 +8,7 @@ WORDS = {
     "expression": "This line does not compute what is needed here. Hold it against the docstring.",
     "crash": "The error starts on this line.",
     # Operators
-    "entrywise_product": "{} multiplies entry by entry, where rows should be combined with columns.",
+    "entrywise_product": "{} multiplies entry by entry, where rows should meet columns.",
     "matrix_product": "{} is a matrix product, where entries should be multiplied one by one.",
     "entrywise_inverse": "{} takes 1 over each entry, which is not the inverse of a matrix.",
     "caret_for_power": "In Python ^ is a bitwise operation, and not a power.",
@@ -35,7 +35,7 @@ WORDS = {
     "empty_input": "This line takes for granted that the input is not empty.",
     # Variables, numbers and indexes
     "wrong_variable": "{} is not the variable that is needed here.",
-    "undefined_name": "{} has no value when this line runs. Check its spelling, and where it is set.",
+    "undefined_name": "{} has no value here. Check its spelling, and where it is set.",
     "never_set": "A variable is used here before anything has given it a value.",
     "outside_variable": "{} does not come from the function's arguments, as it should.",
     "number_for_variable": "{} is a fixed number, where a variable belongs.",
@@ -79,7 +79,7 @@ WORDS = {
     "result_dropped": "This works something out, but the result is not kept.",
     "returns_nothing": "This method changes its list and returns None, which is then stored.",
     # Omissions
-    "missing_factor": "A factor is missing from {}. Check what the formula multiplies and divides by.",
+    "missing_factor": "A factor is missing from {}. Check what to multiply and divide by.",
     "missing_term": "{} leaves out a part of the formula.",
     "missing_power": "{} leaves out a power or a root.",
     "missing_sum": "{} is still many values, where the formula combines them.",
@@ -99,8 +99,8 @@ WORDS = {
     "inside_branch": "This runs in only one branch, and is needed in the others too.",
     "reset_in_loop": "This is set afresh on every pass, and should stay as it was through the loop.",
     "not_reset": "This is set only once, so each pass of the loop carries on from the last.",
-    "not_recomputed": "This is worked out only once, though what it depends on changes in the loop.",
-    "not_carried_on": "The new value that is made here is never used by the next pass of the loop.",
+    "not_recomputed": "This is worked out only once, though its inputs change in the loop.",
+    "not_carried_on": "The new value that is made here is not used by the next pass of the loop.",
     "search_goes_on": "The loop goes on after this match, so a later one takes its place.",
     "best_not_kept": "The value to beat is not brought up to date when a better one is found here.",
     "too_early": "This runs too early, before a line that should come first.",

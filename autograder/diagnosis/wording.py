@@ -78,9 +78,10 @@ def _what_happened(evidence: Evidence, is_said: bool, is_located: bool) -> str:
 
 def _difference(part: str, actual: Any, expected: Any) -> str:
     part = part[:1].upper() + part[1:]
+    is_missing = actual is None or (isinstance(actual, list) and not actual)
     if isinstance(expected, str | int) and isinstance(actual, str | int):
         return f"{part}: {shorten(str(actual), 80)}; expected: {expected}."
-    return f"{part}: {'missing' if actual is None or (isinstance(actual, list) and not actual) else 'other values than expected'}."
+    return f"{part}: {'missing' if is_missing else 'other values than expected'}."
 
 
 def describe(raised: Raised, failed: str) -> str:

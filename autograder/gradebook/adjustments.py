@@ -35,7 +35,8 @@ class Adjustments:
         """A student's own row beats one for their mistake."""
         own = self.by_student.get(student)
         for name, verdict in verdicts.items():
-            if rule := self.by_mistake.get(key(verdict.mistake or "")):
+            rules = (self.by_mistake.get(key(mistake)) for mistake in verdict.mistakes)
+            if rule := next(filter(None, rules), None):
                 own = _with_rule(own or Adjustment(), rule, name, verdict.max_score)
         return own
 

@@ -45,7 +45,7 @@ class Finding:
     evidence: Evidence
     setting: Setting
     conversation: Conversation
-    clues: Clues = Clues()  # noqa: RUF009
+    clues: Clues = field(default_factory=Clues)
     fault: str = ""
     quickest: Conversation | None = None  # one with less of the file run, and the same answers
 

@@ -132,8 +132,7 @@ class Candidates:
     def _missing_statements(self) -> Iterator[Edit]:
         """A right solution's statement that works on the student's own variables."""
         draft, trace = self.draft, self.trace
-        texts = (text for role, text in self.phrases if role == "statement")
-        for text in (t for t in texts if not t.startswith("return")):
+        for text in (text for role, text in self.phrases if role == "statement"):
             changed = set(written_by(text)) & read_by(text) & trace.values.keys()
             if any(line.text == text for line in draft) or (written_by(text) and not changed):
                 continue

@@ -138,14 +138,12 @@ class Search:
             state.reached, edit = next(state.turns, (float("inf"), None))
             if state.reached == float("inf"):
                 break
-            if (
-                edit
-                and len(blamed | {edit.blamed.origin}) <= MAX_LINES
-                and not _moves_again(edit, state)
-            ):
-                if (new := edit.applied_to(state.trace.draft)) not in self.tried:
-                    self.tried.add(new)
-                    batch[new] = edit
+            if not edit or len(blamed | {edit.blamed.origin}) > MAX_LINES:
+                continue
+            new = edit.applied_to(state.trace.draft)
+            if new not in self.tried and not _moves_again(edit, state):
+                self.tried.add(new)
+                batch[new] = edit
         return batch
 
     def _advance(self, state: State) -> tuple[Edit, ...]:
@@ -240,7 +238,7 @@ class Search:
         return edits
 
     def _simpler(self, state: State, last: Edit) -> tuple[Edit, ...]:
-        """One small edit in place of a borrowed expression, or of two edits that offset each other."""
+        """One small edit in place of a borrowed expression, or of two that offset each other."""
         if last.kind == "expression" and (found := self._single(state, [last])):
             return found
         if state.parent and state.edits[-1].blamed.origin != last.blamed.origin:

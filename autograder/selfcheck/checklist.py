@@ -2,10 +2,14 @@
 
 import shutil
 import textwrap
+from pathlib import Path
 from typing import Any
 
 from autograder.selfcheck.checker import Checked, LessonChecker
+from autograder.text import printable
 from autograder.values.display import first_lines
+from autograder.values.figures import Figure
+from autograder.values.sketch import side_by_side
 
 Lessons = list[tuple[LessonChecker, list[Checked]]]
 PRINTED_LINES = 6
@@ -13,7 +17,8 @@ _LABELS = {"passed": "passed", "not_started": "not started", "missing": "missing
 _COLOURS = {"passed": "green", "not started": "yellow", "waiting": "yellow"}
 
 
-def write_checklist(terminal: Any, lessons: Lessons) -> None:
+def write_checklist(terminal: Any, lessons: Lessons, folder: Path) -> None:
+    """Figures that differ are drawn in `folder`."""
     width = min(100, shutil.get_terminal_size().columns)
     for name, _, verdict, printed, *_ in (row for _, rows in lessons for row in rows):
         if verdict.outcome not in ("passed", "not_started"):
@@ -22,6 +27,8 @@ def write_checklist(terminal: Any, lessons: Lessons) -> None:
             for position, paragraph in enumerate(verdict.explanation.split("\n")):
                 terminal.line(textwrap.fill(paragraph, width), bold=not position)
             terminal.line(verdict.feedback.removeprefix(verdict.explanation)[1:])
+            if verdict.example and verdict.example.figures:
+                terminal.line(_saved_figures(folder / f"{name}.svg", *verdict.example.figures))
         elif printed.strip():
             terminal.line(f"\n{name} printed:")
             terminal.line(textwrap.indent(first_lines(printed, PRINTED_LINES), "    "))
@@ -37,6 +44,15 @@ def write_checklist(terminal: Any, lessons: Lessons) -> None:
         for note in checker.notes:
             terminal.line(textwrap.fill(f"  Note: {note}", width, subsequent_indent="  "))
     terminal.line(f"\nNext: {_next_step(lessons)}\n", bold=True)
+
+
+def _saved_figures(path: Path, expected: Figure, actual: Figure) -> str:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(side_by_side(expected, actual), "utf-8")
+    except OSError:
+        return ""
+    return printable(f"\nYour figure and the expected one: {path}")
 
 
 def _next_step(lessons: Lessons) -> str:

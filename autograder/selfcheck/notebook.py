@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 from IPython.core.error import UsageError
-from IPython.display import Image, display
+from IPython.display import SVG, Image, display
 
 from autograder.course.config import suggest
 from autograder.course.fixtures import ASKED, Asked, Fixtures, exercise_of, run_pytest
@@ -25,6 +25,7 @@ from autograder.selfcheck.drift import SAVE, Drift
 from autograder.selfcheck.kernel import Kernel
 from autograder.source.syllabus import Syllabus
 from autograder.values.display import first_lines
+from autograder.values.sketch import side_by_side
 from autograder.worker.protocol import Prompt
 
 
@@ -83,6 +84,8 @@ class Magics:
                 f"Note: `autograder package` would take {saved.rival}. %hand_in zips this notebook."
             )
         _show([checked.picture])
+        if verdict.example and verdict.example.figures:
+            display(SVG(side_by_side(*verdict.example.figures)))  # type: ignore[no-untyped-call]
 
     def _check(self, names: list[str], read: Callable[[Syllabus], OwnWork]) -> list[Checked]:
         with contextlib.closing(Checker(self.course, self.runner, read, _debug, True)) as checker:

@@ -119,7 +119,7 @@ class SelfCheckPlugin:
 
         if self.checked:
             lessons = [(self.checker.lesson(name), rows) for name, rows in self.checked.items()]
-            write_checklist(terminalreporter, lessons)
+            write_checklist(terminalreporter, lessons, self.course.root / "plots")
         elif "deselected" in terminalreporter.stats and not self.config.option.collectonly:
             terminalreporter.line("No check matches. After -k, name a function or a lesson.")
 

@@ -41,14 +41,32 @@ def trimmed(figure: Figure) -> Figure:
 
 def sketch(figure: Figure) -> str:
     """Of a trimmed figure."""
+    return _svg(*_panels(figure))
+
+
+def side_by_side(expected: Figure, actual: Figure) -> str:
+    """One above the other, as each may have several panels."""
+    parts, width, height = [], 0, 0
+    for heading, figure in (("Your figure", actual), ("The expected figure", expected)):
+        panels, wide, high = _panels(figure)
+        parts.append(_text(4, height + 12, heading, "start"))
+        parts.append(f'<g transform="translate(0 {height + 14})">{panels}</g>')
+        width, height = max(width, wide), height + high + 14
+    return _svg("".join(parts), width, height)
+
+
+def _panels(figure: Figure) -> tuple[str, int, int]:
     groups = [
         f'<g transform="translate({number % 4 * WIDTH} {number // 4 * HEIGHT})">{_panel(panel)}</g>'
         for number, panel in enumerate(figure.panels)
     ] or [_text(WIDTH / 2, HEIGHT / 2, "no panels")]
-    width, height = WIDTH * min(len(groups), 4), HEIGHT * math.ceil(len(groups) / 4)
+    return "".join(groups), WIDTH * min(len(groups), 4), HEIGHT * math.ceil(len(groups) / 4)
+
+
+def _svg(content: str, width: int, height: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" class="sketch" '
-        f'width="{width * 1.4:.0f}" role="img" aria-label="A figure" {STYLE}>{"".join(groups)}</svg>'
+        f'width="{width * 1.4:.0f}" role="img" aria-label="A figure" {STYLE}>{content}</svg>'
     )
 
 
@@ -64,7 +82,8 @@ def _panel(panel: Panel) -> str:
         f'<path d="M{LEFT} {TOP}H{RIGHT}V{BOTTOM}H{LEFT}Z" fill="none" stroke="#9aa1aa"/>',
         _text(middle, TOP - 8, panel.title),
         _text(middle, BOTTOM + 28, panel.x_label),
-        f'<g transform="translate(11 {(TOP + BOTTOM) / 2}) rotate(-90)">{_text(0, 0, panel.y_label)}</g>',
+        f'<g transform="translate(11 {(TOP + BOTTOM) / 2}) rotate(-90)">',
+        _text(0, 0, panel.y_label) + "</g>",
     ]
     for value in dict.fromkeys([min(ys), max(ys)] if ys else []):
         parts.append(_text(LEFT - 3, y(value) + 3, f"{value:.3g}", "end"))

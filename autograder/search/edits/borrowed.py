@@ -103,9 +103,9 @@ def _read(function: ast.FunctionDef) -> tuple[list[Phrase], dict[str, str]]:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return) and node.value:
             role = "results" if isinstance(node.value, ast.Tuple) else "value"
             found.append(Phrase(role, ast.unparse(node.value)))
-        if isinstance(node, ast.Return | ast.AugAssign | ast.Assign | ast.Expr):
-            if not isinstance(node.value, ast.Constant):
-                found.append(Phrase("statement", ast.unparse(node)))
+        is_docstring = isinstance(getattr(node, "value", None), ast.Constant)
+        if isinstance(node, ast.AugAssign | ast.Assign | ast.Expr) and not is_docstring:
+            found.append(Phrase("statement", ast.unparse(node)))
     return list(dict.fromkeys(found)), definitions
 
 

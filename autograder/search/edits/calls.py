@@ -61,9 +61,9 @@ def _attribute(site: Site, node: ast.Attribute, owner: str, name: str) -> Iterat
     elif name == "shape" and not isinstance(site.parents[node], ast.Subscript):
         for axis in (0, 1):
             yield site.put(node, f"{owner}.shape[{axis}]", 3.5, "wrong_size")
-    elif not isinstance(site.parents[node], ast.Attribute | ast.Subscript):
-        if getattr(site.parents[node], "func", None) is not node:
-            yield site.put(node, f"{owner}.{name}()", 2, "not_called")
+    elif not isinstance(parent := site.parents[node], ast.Attribute | ast.Subscript):
+        is_called = getattr(parent, "func", None) is node
+        yield from [] if is_called else [site.put(node, f"{owner}.{name}()", 2, "not_called")]
 
 
 def _with(site: Site, node: ast.Call, added: str = "", dropped: ast.AST | None = None) -> str:

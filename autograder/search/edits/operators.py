@@ -84,11 +84,7 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Iterator[Rewrite]:
         yield Rewrite(1.5, "entrywise_product", everywhere, site.source(node))
     if (symbol, right) == ("**", "(-1)") or (symbol, left) == ("/", "1"):
         inverted = right if symbol == "/" else left
-        if (
-            site.kinds.get(inverted) not in ("count", "number")
-            and inverted[0] != "("
-            or "@" in inverted
-        ):
+        if site.kinds.get(inverted) == "table" or "@" in inverted or "dot" in inverted:
             yield site.put(node, f"np.linalg.inv({inverted})", 1, "entrywise_inverse")
     if symbol == "^":  # it binds so loosely that the student's brackets are not kept
         yield site.put(node, f"({left} ** {site.source(node.right)})", 0, "caret_for_power")
