@@ -6,8 +6,8 @@ import re
 from helpers import ROOT
 
 LAYERS = """
-    errors text flags values source worker course runners intake judge search diagnosis marking selfcheck
-    gradebook reports grading authoring integrations cli
+    errors text flags values source worker course runners intake judge search diagnosis marking
+    selfcheck gradebook reports grading authoring integrations cli
 """
 SOURCES = [path for path in (ROOT / "autograder").rglob("*.py") if path.parent.name != "autograder"]
 

@@ -67,7 +67,11 @@ def cost_curves(figure: Figure, histories: dict[float, np.ndarray]) -> dict[str,
         found = dict(zip(histories, curves, strict=False))
     named = {rate: _rates_named(curve.label, histories) for rate, curve in found.items()}
     said = [" and ".join(map(str, rates)) or "none of the rates" for rates in named.values()]
-    legend = f"gives {', '.join(said)}" if any(c.label for c in found.values()) else "missing"
+    legend = (
+        f"gives {', '.join(dict.fromkeys(said))}"
+        if any(c.label for c in found.values())
+        else "missing"
+    )
     if found and all(rates == [rate] for rate, rates in named.items()):
         legend = "each curve's alpha"
     shares = all(any(curve.y == other.y for other in by_panel[0]) for curve in found.values())

@@ -34,29 +34,36 @@ WORDS = {
     "needless_case": "This makes a special case of something that is not one.",
     "empty_input": "This line takes for granted that the input is not empty.",
     # Variables, numbers and indexes
-    "wrong_variable": "{} is not the variable that is needed here.",
-    "undefined_name": "{} has no value here. Check its spelling, and where it is set.",
+    "wrong_variable": "The variable {} is not the one that is needed here.",
+    "undefined_name": "The name {} has no value here. Check its spelling, and where it is set.",
     "never_set": "A variable is used here before anything has given it a value.",
-    "outside_variable": "{} does not come from the function's arguments, as it should.",
-    "number_for_variable": "{} is a fixed number, where a variable belongs.",
+    "outside_variable": "The name {} does not come from the function's arguments, as it should.",
+    "number_for_variable": "The number {} is fixed, where a variable belongs.",
     "ignores_argument": "{} stands in the place of an argument, which is never used.",
-    "constant": "{} is the wrong value here.",
-    "starting_value": "{} is a starting value that the real values may never beat.",
-    "fixed_size": "{} is a fixed size, which fits only some data.",
+    "constant": "The value {} is the wrong one here.",
+    "starting_value": "The value {} is a start that the real values may never beat.",
+    "fixed_size": "The number {} is a fixed size, which fits only some data.",
     "wrong_size": "{} counts the wrong thing, such as columns for rows.",
-    "off_by_one": "{} is off by one. Check where the counting starts, and where it ends.",
+    "off_by_one": "The count {} is off by one. Check where the counting starts, and where it ends.",
     "wrong_index": "The index {} picks the wrong entry.",
-    "missing_index": "{} is the whole array, where only a part of it belongs.",
+    "missing_index": "The variable {} is the whole array, where only a part of it belongs.",
     "extra_index": "{} takes only a part, where the whole belongs.",
     "row_for_column": "{} mixes up rows and columns.",
     "position_for_item": "{} is a position, where the item at that position is wanted.",
     "item_for_position": "{} is an item, where its position is wanted.",
     "item_for_list": "A single item is used where a list is needed.",
-    "extra_item": "{} should not be there.",
+    "extra_item": "The value {} should not be there.",
     "missing_item": "{} lacks one of the results.",
     "container": "{} is not the kind of container that is asked for.",
     # Calls
-    "wrong_function": "{} is not the function that does this job.",
+    "wrong_function": "The function {} is not the one that does this job.",
+    "sum_or_mean": "{} gives a total or an average, and the formula needs the other here.",
+    "wrong_statistic": "{} takes another statistic than the docstring asks for.",
+    "wrong_extreme": "{} looks at the wrong end, of the largest and the smallest.",
+    "value_or_position": "{} mixes up a value with its position.",
+    "wrong_filling": "{} fills the array with the wrong number.",
+    "wrong_join": "{} joins its parts in the wrong direction.",
+    "points_or_line": "{} draws the data in the wrong style: separate points are not a line.",
     "missing_axis": "{} is not told to work along the right axis.",
     "wrong_axis": "{} works along the wrong axis.",
     "divisor_option": "The wrong number is divided by here. Check whether it is n or n - 1.",
@@ -73,7 +80,7 @@ WORDS = {
     "extra_step": "{} does something that should not be done here.",
     "several_results": "{} gives several results, and only one of them is wanted.",
     "arguments_apart": "{} gets as separate arguments what should be one.",
-    "not_called": "{} is named, but never called.",
+    "not_called": "The function {} is named, but never called.",
     "round_brackets": "Round brackets call a function, and {} calls something that is not one.",
     "square_brackets": "Square brackets pick an item, and {} tries that on a function.",
     "result_dropped": "This works something out, but the result is not kept.",
@@ -100,7 +107,7 @@ WORDS = {
     "reset_in_loop": "This is set afresh on every pass, and should stay as it was through the loop.",
     "not_reset": "This is set only once, so each pass of the loop carries on from the last.",
     "not_recomputed": "This is worked out only once, though its inputs change in the loop.",
-    "not_carried_on": "The new value that is made here is not used by the next pass of the loop.",
+    "not_carried_on": "The new value made here is not used by the next pass of the loop.",
     "search_goes_on": "The loop goes on after this match, so a later one takes its place.",
     "best_not_kept": "The value to beat is not brought up to date when a better one is found here.",
     "too_early": "This runs too early, before a line that should come first.",
@@ -114,8 +121,16 @@ def words_for(kind: str, code: str = "") -> str:
     template = WORDS[kind]
     if code and len(code) <= 50:
         return template.format(f"`{code}`")
-    for noun in ("The condition", "The index", "The option"):
-        template = template.replace(noun + " {}", noun)
-    return template.replace(": {}", "").format(
-        "Something here" if template[0] == "{" else "something here"
-    )
+    for noun in (
+        "condition",
+        "index",
+        "option",
+        "variable",
+        "name",
+        "value",
+        "number",
+        "function",
+        "count",
+    ):
+        template = template.replace(f"The {noun} {{}}", f"The {noun}")
+    return template.replace(": {}", "").format("This line" if template[0] == "{" else "this line")

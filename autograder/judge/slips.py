@@ -13,6 +13,7 @@ from autograder.course.answers import Answer
 from autograder.course.plan import Call, Mistake
 from autograder.judge.conventions import Convention, Resized, adapted, conventions, resized
 from autograder.judge.evidence import Evidence
+from autograder.source.draft import Draft, code_of
 from autograder.values.codec import to_bytes
 from autograder.values.compare import ROUGH, aligned, as_numbers, equal, is_pandas
 
@@ -102,6 +103,8 @@ def _options(evidence: Evidence, probe: Call) -> Iterator[Terms]:
     # Importing pandas is slow, so only for code that misses something such as .iloc.
     with_pandas = any(error.kind == "AttributeError" for error in evidence.errors)
     usual = conventions(probe, floats, with_pandas)
+    if not evidence.errors:
+        usual = [each for each in usual if not _may_be_chance(each, evidence.draft)]
     if probe.view:  # drawing a figure is slow too
         usual = [each for each in usual if each.slips in ([], ["integer_input"])]
     yield from (Terms(convention) for convention in usual if convention.slips)
@@ -109,6 +112,13 @@ def _options(evidence: Evidence, probe: Call) -> Iterator[Terms]:
         simple = [c for c in usual if set(c.slips) <= {"integer_input", "column_vectors_only"}]
         for sizes in resized(evidence.draft, probe, evidence.definitions):
             yield from (Terms(each, sizes) for each in dict.fromkeys(simple[:1] + simple[-1:]))
+
+
+def _may_be_chance(convention: Convention, draft: Draft) -> bool:
+    """A row has length 1 and a matrix keeps two axes, which can cancel a real mistake."""
+    if convention.container == "matrix":
+        return " * " not in code_of(draft)
+    return "row" in convention.vectors and "column" not in convention.vectors
 
 
 def _ask(evidence: Evidence, options: list[Terms], calls: list[Call]) -> list[Answer]:

@@ -2,23 +2,26 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
 from autograder.search.edits.site import Rewrite, Site, called
 
-# Names that get mixed up, the likeliest first.
-FAMILIES = [
-    family.split()
-    for family in (
-        *("sum mean", "mean median", "std var", "max min", "argmin argmax", "min argmin"),
-        *("max argmax", "amax amin", "minimum maximum", "max ptp", "std ptp", "sum cumsum"),
-        *("zeros ones empty", "zeros_like ones_like empty_like", "column_stack hstack vstack"),
-        *("c_ r_", "square sqrt abs", "log log10 log2 exp", "any all", "append extend"),
-        *("dot multiply outer matmul", "floor ceil", "isnan isinf isfinite", "keys values items"),
-        *("plot scatter", "xlabel ylabel title", "set_xlabel set_ylabel set_title", "iloc loc"),
-        *("inv transpose", "int float", "list tuple set", "remove pop", "count index"),
-    )
-]
+# Names that get mixed up, the likeliest first, by the kind of slip.
+FAMILIES = {
+    "sum_or_mean": ["sum mean"],
+    "wrong_statistic": ["mean median", "std var", "max ptp", "std ptp"],
+    "wrong_extreme": ["max min", "argmin argmax", "amax amin", "minimum maximum"],
+    "value_or_position": ["min argmin", "max argmax", "count index", "iloc loc"],
+    "wrong_filling": ["zeros ones empty", "zeros_like ones_like empty_like"],
+    "wrong_join": ["column_stack hstack vstack", "c_ r_", "append extend"],
+    "points_or_line": ["plot scatter"],
+    "wrong_function": [
+        *("sum cumsum", "square sqrt abs", "log log10 log2 exp", "any all", "floor ceil"),
+        *("dot multiply outer matmul", "isnan isinf isfinite", "keys values items", "int float"),
+        *("xlabel ylabel title", "set_xlabel set_ylabel set_title", "inv transpose", "remove pop"),
+    ],
+}
 REDUCTIONS = {"sum", "mean", "std", "var", "max", "min", "amax", "amin", "ptp", "median", "average"}
 JOINS = {"concatenate", "append", "insert", "stack"}
 MAKERS = {"array", "zeros_like", "ones_like", "empty_like", "full", "asarray"}
@@ -39,17 +42,22 @@ def of_expression(site: Site, node: ast.AST) -> Iterator[Rewrite]:
         case ast.Attribute(owner, name):
             yield from _attribute(site, node, site.atom(owner), name)
         case ast.Name(name) if getattr(site.parents[node], "func", None) is node:
-            for other in _relatives(name):
-                yield site.put(node, other, 2, "wrong_function")
+            for other, kind in _relatives(name):
+                yield site.put(node, other, 2, kind)
 
 
-def _relatives(name: str) -> Iterator[str]:
-    return (other for family in FAMILIES if name in family for other in family if other != name)
+@cache
+def _relatives(name: str) -> list[tuple[str, str]]:
+    """Each with the kind of slip."""
+    groups = ((group.split(), kind) for kind, family in FAMILIES.items() for group in family)
+    return [
+        (other, kind) for group, kind in groups if name in group for other in group if other != name
+    ]
 
 
 def _attribute(site: Site, node: ast.Attribute, owner: str, name: str) -> Iterator[Rewrite]:
-    for rank, other in enumerate(_relatives(name)):
-        kind = "unfilled_array" if name.startswith("empty") else "wrong_function"
+    for rank, (other, kind) in enumerate(_relatives(name)):
+        kind = "unfilled_array" if name.startswith("empty") else kind
         kind = "entrywise_product" if name == "multiply" else kind
         yield site.put(node, f"{owner}.{other}", 0.5 if name == "plot" else 1.5 + rank / 2, kind)
     if name in ("invert", "reciprocal"):

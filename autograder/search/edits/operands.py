@@ -66,6 +66,7 @@ def _other_variables(site: Site, node: ast.Name, name: str, is_set: bool) -> Ite
         is_set and not isinstance(site.statement, ast.Assign)
     ):
         return
+    is_own = kind or is_set or re.search(rf"(for|lambda) [\w, ()]*\b{name}\b", site.text)
     everywhere = re.compile(rf"(?<![\w.]){name}\b(?!=)")
     for other, other_kind in scope.variables:
         if other == name:
@@ -74,7 +75,7 @@ def _other_variables(site: Site, node: ast.Name, name: str, is_set: bool) -> Ite
         cost -= 1.5 * (other in scope.unused) + (other in scope.counters and kind == "count")
         cost = 1 if is_undefined else cost + is_set
         slip = (
-            "undefined_name" if is_undefined else "wrong_variable" if kind else "outside_variable"
+            "undefined_name" if is_undefined else "wrong_variable" if is_own else "outside_variable"
         )
         slip = "wrong_index" if kind == "count" and site.is_position(node) else slip
         yield site.put(node, other, cost, slip)
