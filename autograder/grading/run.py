@@ -27,6 +27,7 @@ from autograder.intake.submission import Submission, read_submission
 from autograder.intake.whose import Whose
 from autograder.reports import publish
 from autograder.reports.views import template
+from autograder.source.libraries import libraries_of
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Marked
@@ -106,6 +107,7 @@ class Run:
             )
         current, stale = self._triage()
         if stale:
+            self._expect(stale[0].attempt)
             _ = self.marker.examiner, template("feedback")  # while the warm parent is still loading
             self.marker.prove_confinement()
 
@@ -120,6 +122,13 @@ class Run:
         self.store.keep(self.policy)
         publish.save_class(self.store, results, said + strays)
         return Graded(results, len(results) - len(current), strays, said, self.policy)
+
+    def _expect(self, attempt: Attempt) -> None:
+        """A class tends to import what any one of its submissions does."""
+        entry = self.arrivals.entries.get(self.store.attempt_file(attempt))
+        submission = self._read(entry) if entry else self.store.submission(attempt)
+        if submission and submission.versions and self.marker.runner.confined:
+            self.marker.runner.expect(libraries_of(submission.versions[0], self.syllabus))
 
     def _update_policy(self) -> Iterator[str]:
         policy, options, before = self.policy, self.options, self.policy.adjustments

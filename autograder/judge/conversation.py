@@ -102,7 +102,8 @@ class Conversation:
         self.load = replace(self.load, modules=modules)
 
     def _load(self) -> Loaded:
-        self.worker, self.buffer, self.tick = self.runner.launch(), bytearray(), time.monotonic()
+        self.worker = self.runner.launch(self.load.libraries)
+        self.buffer, self.tick = bytearray(), time.monotonic()
         self.seconds[LOADING] = self.received[LOADING] = 0
         self.running, limit = None, float(START_SECONDS)
         self._send(self.load)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -45,8 +46,11 @@ class Worker(Protocol):
 class Runner(Protocol):
     confined: bool
 
-    def launch(self) -> Worker:
-        """A thread must stop its last worker first, unless the runner is a plain one."""
+    def expect(self, libraries: Sequence[str]) -> None:
+        """A worker that imports these will soon be asked for."""
+
+    def launch(self, libraries: Sequence[str]) -> Worker:
+        """For code that imports these. A thread must stop its last confined worker first."""
 
     def close(self) -> None: ...
 

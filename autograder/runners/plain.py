@@ -20,11 +20,11 @@ class PlainRunner:
         self.datasets, self.memory_mb = datasets, memory_mb
         self.ready: list[PlainWorker] = []
 
-    def start_early(self, libraries: Sequence[str]) -> None:
+    def expect(self, libraries: Sequence[str]) -> None:
         """The next worker starts now, and imports these while its judge gets ready."""
         self.ready.append(PlainWorker(self.datasets, self.memory_mb, libraries))
 
-    def launch(self) -> "PlainWorker":
+    def launch(self, libraries: Sequence[str]) -> "PlainWorker":
         return self.ready.pop() if self.ready else PlainWorker(self.datasets, self.memory_mb, [])
 
     def close(self) -> None:

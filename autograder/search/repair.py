@@ -109,6 +109,7 @@ class Search:
 
     def _trials(self, drafts: list[Draft], call: Call, like: State | None = None) -> list[Trial]:
         steps = like.trace.trial.steps if like and like.trace.crash is None else 0
+        steps = 1 if like and like.trace.is_endless else steps
         trials = self.bench.run(drafts, [call], "sightings", steps and 500 + 10 * steps)
         self._spend(trials, call, 1 + _size(call) / 2048)
         return trials

@@ -14,6 +14,7 @@ from autograder.source.draft import Draft, end_of, headers_above, read_by, writt
 from autograder.values.compare import as_numbers
 from autograder.values.fingerprints import Kind, fingerprint, pieces_of
 from autograder.worker.observe import undefined_name
+from autograder.worker.trials import Endless
 from autograder.worker.protocol import ENTRY, RETURNED, Sighting, Trial
 
 # What a line made: a milestone, a value that is none, or nothing that tells.
@@ -59,7 +60,8 @@ class Trace:
         self.ran = [line - 1 for line in trial.ran if 0 < line <= len(draft)]
         raised = trial.reply.raised
         line = raised.place[1] - 1 if raised and raised.place else None
-        self.crash = line if line in self.ran else None
+        self.is_endless = bool(raised and raised.kind == Endless.__name__)
+        self.crash = line if line in self.ran and not self.is_endless else None
         form = goal.call.expected.reply.form
         self.has_form = "(" in form and trial.reply.form == form  # the right shapes
         self._scopes: dict[int, Scope] = {}
@@ -140,6 +142,8 @@ class Trace:
     @cached_property
     def first_astray(self) -> int | None:
         """The first line to make a value that no right solution does, or else to crash."""
+        if self.is_endless:
+            return None
         strays = (each[0] - 1 for each in self._news if each[3] not in self._sound)
         return next((line for line in strays if self.standings[line] == "off"), self.crash)
 

@@ -56,7 +56,7 @@ class SelfCheckPlugin:
         likely = [lesson for lesson in lessons if lesson in asked_for] or lessons
         stubs = (self.course.stub(lesson) for lesson in likely)
         code = b"".join(stub.read_bytes() for stub in stubs if stub.is_file())
-        self.runner.start_early([name for name in SLOW_LIBRARIES if name.encode() in code])
+        self.runner.expect([name for name in SLOW_LIBRARIES if name.encode() in code])
 
         from autograder.course.fixtures import Fixtures
 

@@ -16,7 +16,7 @@ from autograder.worker.plots import close_figures
 from autograder.worker.protocol import Load, Module, Step, frame, requests
 from autograder.worker.serve import import_libraries
 
-PRELOADED = ["numpy.polynomial", "numpy.random", "numpy.typing", "pandas", "matplotlib.pyplot"]
+PRELOADED = ["numpy.polynomial", "numpy.random", "numpy.typing"]
 REHEARSALS = 10  # enough for the interpreter to specialise the code that every worker runs
 REHEARSAL = """
 import numpy as np
@@ -32,7 +32,8 @@ def rehearse(A, b):
 
 def warm_up() -> None:
     import_libraries(PRELOADED)
-    _draw_a_figure()
+    if "matplotlib.pyplot" in sys.modules:
+        _draw_a_figure()
     step = Step(1, REHEARSAL.count("\n") + 1, REHEARSAL)
     modules = {"rehearsal": Module("rehearsal.py", REHEARSAL, [step])}
     load = Load("rehearsal", modules, {"rehearsal": ["rehearse"]})
@@ -48,10 +49,11 @@ def warm_up() -> None:
 
 def _draw_a_figure() -> None:
     import matplotlib.pyplot as plt
-    import pandas as pd
 
-    figure, (left, right) = plt.subplots(1, 2)
-    pd.read_csv(io.StringIO("1,2\n3,5"), names=["a", "b"]).plot.box(ax=left)
+    figure, (left, middle, right) = plt.subplots(1, 3)
+    middle.boxplot([1.0, 2.0])
+    if pandas := sys.modules.get("pandas"):
+        pandas.read_csv(io.StringIO("1,2\n3,5"), names=["a", "b"]).plot.box(ax=left)
     right.scatter([1.0], [1.0])
     right.plot([1.0, 2.0], label="a")
     right.legend()

@@ -5,12 +5,14 @@ import select
 import socket
 import subprocess
 import threading
+from collections.abc import Sequence
 
 import msgspec
 
 from autograder.errors import Unusable
 from autograder.runners.interface import CHUNK, command, environment
 from autograder.runners.linux import usage
+from autograder.runners.linux.preloads import preloads
 from autograder.runners.linux.settings import Setup
 
 SEND_SECONDS = 10  # an honest worker is always waiting to read
@@ -43,12 +45,20 @@ class LinuxRunner:
                 env=environment(),
                 start_new_session=True,  # outlives Ctrl-C, just long enough to clear up
             )
-        self.supervisors: dict[tuple[int, int], Supervisor] = {}
+        self.supervisors: dict[tuple[int, int, bytes], Supervisor] = {}
 
-    def launch(self) -> "ForkedWorker":
-        caller = os.getpid(), threading.get_ident()
+    def _parent_for(self, libraries: Sequence[str]) -> bytes:
+        """Named by what it imports beyond the first parent."""
+        more = preloads(libraries) - preloads(self.setup.libraries)
+        return msgspec.json.encode(sorted(more))
+
+    def expect(self, libraries: Sequence[str]) -> None:
+        self.control.send(self._parent_for(libraries))
+
+    def launch(self, libraries: Sequence[str]) -> "ForkedWorker":
+        caller = os.getpid(), threading.get_ident(), self._parent_for(libraries)
         if caller not in self.supervisors:
-            connection = _hand_over(self.control, socket.SOCK_SEQPACKET)
+            connection = _hand_over(self.control, socket.SOCK_SEQPACKET, caller[2])
             self.supervisors[caller] = Supervisor(connection, self.setup)
         return ForkedWorker(self.supervisors[caller])
 
@@ -61,10 +71,12 @@ class LinuxRunner:
         self.process.wait()
 
 
-def _hand_over(connection: socket.socket, kind: socket.SocketKind) -> socket.socket:
+def _hand_over(
+    connection: socket.socket, kind: socket.SocketKind, note: bytes = b"+"
+) -> socket.socket:
     ours, theirs = socket.socketpair(type=kind)
     with theirs:
-        socket.send_fds(connection, [b"+"], [theirs.fileno()])
+        socket.send_fds(connection, [note], [theirs.fileno()])
     return ours
 
 

@@ -1,5 +1,7 @@
 """The warm parent: imports the libraries once, and forks a supervisor for each judge.
 
+It has the libraries of the lesson's stub. For code that imports more, it forks a warmer parent.
+
 A supervisor forks one worker at a time, and ends it and clears up when told to or when its judge
 is gone. Neither ever reads a worker's channel, so no fork inherits a submission or a secret.
 """
@@ -15,12 +17,14 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from autograder.runners.interface import SETTINGS
 from autograder.runners.linux import audit
 from autograder.runners.linux.libc import die_with_parent, use_huge_pages
+from autograder.runners.linux.preloads import preloads
 from autograder.runners.linux.rehearsal import warm_up
 from autograder.runners.linux.scratch import Scratch, remove_tree
 from autograder.runners.linux.settings import Setup
@@ -29,6 +33,7 @@ from autograder.worker.protocol import Blocked
 from autograder.worker.rlimits import limit_files, limit_memory
 from autograder.worker.serve import import_libraries, serve
 
+NO_MORE = b"[]"
 GC_THRESHOLD = 250_000  # new objects; an honest worker ends before its first collection
 
 
@@ -36,7 +41,7 @@ def main() -> None:
     gc.disable()
     control = socket.socket(fileno=int(sys.argv[1]))
     setup = msgspec.json.decode(sys.argv[2], type=Setup)
-    import_libraries(setup.libraries)
+    import_libraries([*setup.libraries, *sorted(preloads(setup.libraries))])
     warm_up()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     base = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
@@ -71,19 +76,49 @@ class WarmParent:
             sys.path[:] = [p for p in sys.path if f"{Path(p).resolve()}/".startswith(self.public)]
 
     def run(self, control: socket.socket) -> None:
+        """Each message names more libraries, and may bring the line of a judge who needs them."""
         gc.freeze()
         use_huge_pages()
-        for judge in iter(partial(_receive_descriptor, control), None):
-            _fork(partial(self._supervise, judge, control))
-            os.close(judge)
+        self.lines = {NO_MORE: control}  # its own, and one to each warmer parent
+        while (received := _receive(control)).note:
+            note, judges = received
+            if note not in self.lines:
+                self._fork_warmer(note, judges)
+            if note != NO_MORE and judges:
+                socket.send_fds(self.lines[note], [NO_MORE], judges)
+            elif judges:
+                _fork(partial(self._supervise, judges[0]))
+            for judge in judges:
+                os.close(judge)
+        self._hang_up()
         with contextlib.suppress(ChildProcessError):
             while True:
                 os.wait()
 
-    def _supervise(self, descriptor: int, control: socket.socket) -> None:
-        control.close()
+    def _fork_warmer(self, libraries: bytes, judges: list[int]) -> None:
+        def life() -> None:
+            self._leave_parent()
+            for judge in judges:
+                os.close(judge)
+            import_libraries(msgspec.json.decode(libraries))
+            warm_up()
+            self.run(theirs)
+
+        self.lines[libraries], theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            _fork(life)
+
+    def _leave_parent(self) -> None:
+        self._hang_up()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         die_with_parent()
+
+    def _hang_up(self) -> None:
+        for line in self.lines.values():
+            line.close()
+
+    def _supervise(self, descriptor: int) -> None:
+        self._leave_parent()
         judge = socket.socket(fileno=descriptor)
         scratch = Scratch(Path(tempfile.mkdtemp(dir=self.base)), self.datasets)
         if self.confinement:
@@ -95,7 +130,8 @@ class WarmParent:
         with contextlib.suppress(OSError):  # under memory pressure, workers go before the judge
             Path("/proc/self/oom_score_adj").write_text("1000")
         judge.send(msgspec.json.encode([self.refusal, tempfile.tempdir]))
-        while not self.refusal and (channel := _receive_descriptor(judge)) is not None:
+        while not self.refusal and (channels := _receive(judge).descriptors):
+            [channel] = channels
             if self.confinement:
                 self.confinement.before_fork()
             worker = _fork(partial(self._work, channel, judge))
@@ -130,10 +166,15 @@ class WarmParent:
         gc.enable()
 
 
-def _receive_descriptor(connection: socket.socket) -> int | None:
+class Received(NamedTuple):
+    note: bytes  # empty once the other end has gone
+    descriptors: list[int]
+
+
+def _receive(connection: socket.socket) -> Received:
     with contextlib.suppress(ConnectionError):
-        return next(iter(socket.recv_fds(connection, 1, 1)[1]), None)
-    return None
+        return Received(*socket.recv_fds(connection, 4096, 1)[:2])
+    return Received(b"", [])
 
 
 def _fork(life: Callable[[], None]) -> int:

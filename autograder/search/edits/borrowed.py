@@ -115,7 +115,10 @@ def of_line(site: Site, found: list[Phrase], kept: frozenset[str]) -> list[Rewri
     for role, node in _places(site):
         old = site.source(node)
         needed = kept & read_by(old)
+        made = read_by(old).intersection(site.named("vector", "table")) - set(site.scope.parameters)
         for text in (text for each, text in found if each == role and needed <= read_by(text)):
+            if made and not made & read_by(text):
+                continue  # it would be a whole answer, in place of all that the student worked out
             cost = 4 - 2 * likeness(old, text)
             rewrite = site.put(
                 node, text if role == "statement" else f"({text})", cost, "expression"

@@ -61,10 +61,11 @@ def of_line(draft: Draft, index: int, scope: Scope) -> Iterator[Edit]:
     loops = [header for header in headers if is_loop(draft[header])]
     yield from _across_blocks(draft, index, headers, loops)
     if line.text.startswith("while "):
+        end = end_of(draft, index)
+        moving = {name for each in draft[index:end] for name in written_by(each.text)}
         for name, kind in scope.variables:
-            if kind == "count" and name in read_by(line.text):
-                end = end_of(draft, index)
-                yield inserted(f"{name} += 1", end, line.depth + 1, line, 2.5, "loop_never_ends")
+            if kind == "count" and name in read_by(line.text) - moving:
+                yield inserted(f"{name} += 1", end, line.depth + 1, line, 0.5, "loop_never_ends")
     if line.text.endswith(":"):
         return
     if not line.text.startswith("return") or len(headers) > 1:
