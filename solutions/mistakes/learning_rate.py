@@ -6,7 +6,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from learning_rate import is_diverging, sweep_learning_rates
-from linear_regression import add_bias, compute_cost, gradient_descent
+from linear_regression import gradient_descent
 from matplotlib.figure import Figure
 
 from autograder import mistake
@@ -44,302 +44,137 @@ def _lowest(histories: Histories) -> float:
     return min(histories, key=lambda alpha: histories[alpha][-1])
 
 
-def _curves(
-    curves: Iterable[Any], labels: Iterable[object], x_label: str = "step", y_label: str = "cost"
-) -> Figure:
+def _curves(curves: Iterable[Any], labels: Iterable[object]) -> Figure:
     figure, panel = plt.subplots()
     for costs in curves:
         panel.plot(costs)
     panel.legend([str(label) for label in labels])
-    panel.set(xlabel=x_label, ylabel=y_label)
+    panel.set(xlabel="step", ylabel="cost")
     return figure
 
 
 @mistake("iterations_to_converge")
 def index_one_too_small(J_history: Array, epsilon: float) -> object:
-    """Your index is one too small: it is that of the earlier cost of the pair. Return the later
-    one's.
+    """Your code returns the index of the earlier cost of the pair. It should return the index of
+    the later one, which is one higher.
     """
     return _first(_settled(J_history, epsilon), start=0)
 
 
 @mistake("iterations_to_converge")
-def index_one_too_large(J_history: Array, epsilon: float) -> object:
-    """Your index is one too large. Return the index of the later cost of the pair,
-    counting from 0.
-    """
-    return _first(_settled(J_history, epsilon), start=2)
-
-
-@mistake("iterations_to_converge")
 def any_rise_counts(J_history: Array, epsilon: float) -> object:
-    """You count any rise as converged, since a negative fall is less than epsilon. The fall must
-    also be at least 0.
+    """Your code counts any rise in the cost as converged, because a negative fall is less than
+    epsilon. It should also require the fall to be at least 0.
     """
     return _first(_falls(J_history) < epsilon)
 
 
 @mistake("iterations_to_converge")
 def small_rise_counts(J_history: Array, epsilon: float) -> object:
-    """You count a small rise as converged, as an absolute value would. Only a fall, or no change,
-    counts.
+    """Your code counts a small rise in the cost as converged, as happens with an absolute value. It
+    should count only a small fall, or no change.
     """
     return _first(np.abs(_falls(J_history)) < epsilon)
 
 
 @mistake("iterations_to_converge")
-def any_rise_counts_and_index_early(J_history: Array, epsilon: float) -> object:
-    """You count any rise as converged, and return the earlier index of the pair. The fall must be
-    at least 0, and the index is the later one.
-    """
-    return _first(_falls(J_history) < epsilon, start=0)
-
-
-@mistake("iterations_to_converge")
-def small_rise_counts_and_index_early(J_history: Array, epsilon: float) -> object:
-    """You count a small rise as converged, and return the earlier index of the pair. The fall must
-    be at least 0, and the index is the later one.
-    """
-    return _first(np.abs(_falls(J_history)) < epsilon, start=0)
-
-
-@mistake("iterations_to_converge")
-def holding_still_ignored(J_history: Array, epsilon: float) -> object:
-    """You pass over a cost that holds still. A fall of exactly 0 counts too."""
-    return _first(_settled(J_history, epsilon) & (_falls(J_history) > 0))
-
-
-@mistake("iterations_to_converge")
-def fall_of_epsilon_counts(J_history: Array, epsilon: float) -> object:
-    """You accept a fall of exactly epsilon. It has to be less than epsilon."""
-    return _first((_falls(J_history) >= 0) & (_falls(J_history) <= epsilon))
-
-
-@mistake("iterations_to_converge")
 def difference_backwards(J_history: Array, epsilon: float) -> object:
-    """You subtract the earlier cost from the later, so any fall, however large, is below epsilon. A
-    fall is the earlier cost minus the later.
+    """Your code takes the later cost minus the earlier, so even a large fall is below epsilon. It
+    should take the earlier cost minus the later.
     """
     return _first(np.diff(J_history) < epsilon)
 
 
 @mistake("iterations_to_converge")
-def small_rise_sought(J_history: Array, epsilon: float) -> object:
-    """You find the first small rise, not the first small fall. A fall is the earlier cost minus the
-    later.
-    """
-    return _first(_settled(-J_history, epsilon))
-
-
-@mistake("iterations_to_converge")
 def cost_compared_with_epsilon(J_history: Array, epsilon: float) -> object:
-    """You compare the cost itself with epsilon. It is the fall from one cost to the next that has
-    to be small.
+    """Your code compares the cost itself with epsilon. It should compare the fall from one cost to
+    the next with epsilon.
     """
     return _first(J_history < epsilon, start=0)
 
 
 @mistake("iterations_to_converge")
-def relative_fall(J_history: Array, epsilon: float) -> object:
-    """You compare the fall as a fraction of the cost with epsilon. Use the plain difference."""
-    fractions = _falls(J_history) / J_history[:-1]
-    return _first((fractions >= 0) & (fractions < epsilon))
-
-
-@mistake("iterations_to_converge")
-def epsilon_ignored(J_history: Array, epsilon: float) -> object:
-    """You compare with a small fixed number. Use the epsilon you are given."""
-    return _first(_settled(J_history, 0.001))
-
-
-@mistake("iterations_to_converge")
-def last_small_fall(J_history: Array, epsilon: float) -> object:
-    """You return the last index with a small fall. Stop at the first."""
-    hits = np.flatnonzero(_settled(J_history, epsilon))
-    return hits[-1] + 1 if len(hits) else None
-
-
-@mistake("iterations_to_converge")
-def only_first_pair(J_history: Array, epsilon: float) -> object:
-    """You give up after the first pair of costs. Return None only once the loop has finished."""
-    return _first(_settled(J_history, epsilon)[:1])
-
-
-@mistake("iterations_to_converge")
-def first_pair_skipped(J_history: Array, epsilon: float) -> object:
-    """You never compare the first two costs. The earliest possible answer is 1."""
-    return _first(_settled(J_history, epsilon)[1:], start=2)
-
-
-@mistake("iterations_to_converge")
-def last_pair_skipped(J_history: Array, epsilon: float) -> object:
-    """You never compare the last two costs. Check where your loop ends."""
-    return _first(_settled(J_history, epsilon)[:-1])
-
-
-@mistake("iterations_to_converge")
 def index_wraps_round(J_history: Array, epsilon: float) -> object:
-    """At index 0 you compare the first cost with the last, because index -1 wraps round. Start from
-    1.
+    """Your code starts at index 0, where it compares the first cost with the last, because index -1
+    means the last entry. It should start at index 1.
     """
     return _first(_settled(np.r_[J_history[-1], J_history], epsilon), start=0)
 
 
 @mistake("iterations_to_converge", contract=True)
 def minus_one_for_never(J_history: Array, epsilon: float) -> object:
-    """Your indices are right, but you return -1 when the cost never settles. Return None."""
+    """Your code returns -1 when the cost never settles. It should return None in that case."""
     return _first(_settled(J_history, epsilon), otherwise=-1)
 
 
 @mistake("iterations_to_converge")
-def zero_for_never(J_history: Array, epsilon: float) -> object:
-    """Your indices are right, but you return 0 when the cost never settles. Return None."""
-    return _first(_settled(J_history, epsilon), otherwise=0)
-
-
-@mistake("iterations_to_converge")
 def one_for_never(J_history: Array, epsilon: float) -> object:
-    """You return 1 when the cost never settles, as argmax plus one does when nothing is true.
-    Return None then.
+    """Your code returns 1 when the cost never settles, as happens with argmax, which gives 0 when
+    nothing is true. It should return None in that case.
     """
     return np.argmax(_settled(J_history, epsilon)) + 1
 
 
-@mistake("iterations_to_converge")
-def length_for_never(J_history: Array, epsilon: float) -> object:
-    """You return the history's length when the cost never settles, which looks like a real answer.
-    Return None.
-    """
-    return _first(_settled(J_history, epsilon), otherwise=len(J_history))
-
-
-@mistake("iterations_to_converge")
-def last_index_for_never(J_history: Array, epsilon: float) -> object:
-    """You return the last index when the cost never settles, which looks like a real answer. Return
-    None.
-    """
-    return _first(_settled(J_history, epsilon), otherwise=len(J_history) - 1)
-
-
-@mistake("iterations_to_converge")
-def cost_for_index(J_history: Array, epsilon: float) -> object:
-    """You find the right place, but return the cost there. Return its index."""
-    index = _first(_settled(J_history, epsilon))
-    return None if index is None else J_history[index]
-
-
 @mistake("is_diverging")
 def overflow_ignored(J_history: Array) -> object:
-    """You miss runs that have overflowed: a comparison with nan is always false, and inf is not
-    above inf. Ask separately whether the cost is finite.
+    """Your code only asks whether the last cost is above the first, which can miss a run that has
+    overflowed. It should also return True when the last cost is inf or nan.
     """
     return J_history[-1] > J_history[0]
 
 
 @mistake("is_diverging")
 def nan_missed(J_history: Array) -> object:
-    """You catch inf but miss nan, which is not above anything, nor even equal to itself. NumPy has
-    one test that covers both.
+    """Your code catches a cost of inf but misses nan, which is never above or equal to anything. It
+    should return True when the last cost is nan too.
     """
     return np.isinf(J_history).any() or J_history[-1] > J_history[0]
 
 
 @mistake("is_diverging")
-def infinity_missed(J_history: Array) -> object:
-    """You catch nan, but miss a cost that is inf from the start. NumPy has one test that covers
-    both.
-    """
-    return np.isnan(J_history).any() or J_history[-1] > J_history[0]
-
-
-@mistake("is_diverging")
 def only_overflow_counts(J_history: Array) -> object:
-    """You report only runs that have overflowed. A finite cost that ends above the first is
-    diverging too.
+    """Your code returns True only when the cost has overflowed to inf or nan. It should also return
+    True when the last cost is above the first.
     """
     return _overflows(J_history)
 
 
 @mistake("is_diverging")
-def equal_cost_diverges(J_history: Array) -> object:
-    """You call a run diverging when it ends exactly where it began. It has to end above that."""
-    return _overflows(J_history) or J_history[-1] >= J_history[0]
-
-
-@mistake("is_diverging")
 def any_rise_diverges(J_history: Array) -> object:
-    """You call a run diverging if the cost ever rises. Only the first and the last cost matter."""
+    """Your code returns True if the cost rises at any step. It should ignore rises on the way, and
+    compare only the last cost with the first.
+    """
     return _overflows(J_history) or (np.diff(J_history) > 0).any()
 
 
 @mistake("is_diverging")
-def any_rise_diverges_overflow_ignored(J_history: Array) -> object:
-    """You call a run diverging if the cost ever rises, and never ask whether it is finite. Only the
-    first and the last cost matter, and inf or nan always counts.
-    """
-    return (np.diff(J_history) > 0).any()
-
-
-@mistake("is_diverging")
 def every_step_must_rise(J_history: Array) -> object:
-    """You call a run diverging only if the cost rises at every step. Only the first and the last
-    cost matter.
+    """Your code calls a run of finite costs diverging only if the cost rises at every step. It
+    should compare only the last cost with the first.
     """
     return _overflows(J_history) or (np.diff(J_history) > 0).all()
 
 
 @mistake("is_diverging")
 def last_two_compared(J_history: Array) -> object:
-    """You compare the last cost with the one before it. Compare it with the first."""
+    """Your code compares the last cost with the one just before it. It should compare the last cost
+    with the first.
+    """
     return _overflows(J_history) or J_history[-1] > J_history[-2]
 
 
 @mistake("is_diverging")
-def last_two_compared_overflow_ignored(J_history: Array) -> object:
-    """You compare the last cost with the one before it, and never ask whether it is finite. Compare
-    it with the first, and count inf or nan too.
-    """
-    return J_history[-1] > J_history[-2]
-
-
-@mistake("is_diverging")
-def first_two_compared(J_history: Array) -> object:
-    """You compare the second cost with the first. It is the last cost that matters."""
-    return _overflows(J_history) or J_history[1] > J_history[0]
-
-
-@mistake("is_diverging")
-def peak_compared(J_history: Array) -> object:
-    """You call a run diverging if the cost is ever above the first. It is where it ends that
-    matters.
-    """
-    return _overflows(J_history) or J_history.max() > J_history[0]
-
-
-@mistake("is_diverging")
-def compared_with_lowest(J_history: Array) -> object:
-    """You compare the last cost with the lowest. Compare it with the first."""
-    return _overflows(J_history) or J_history[-1] > J_history.min()
-
-
-@mistake("is_diverging")
-def comparison_backwards(J_history: Array) -> object:
-    """You call a run diverging when its cost ends below the first. It is the other way round."""
-    return _overflows(J_history) or J_history[-1] < J_history[0]
-
-
-@mistake("is_diverging")
 def answer_inverted(J_history: Array) -> object:
-    """Each of your answers is the opposite of the expected one. True means that the run
-    diverges.
+    """Your code returns False for a run that diverges, and True for one that does not. It should
+    return True when the run diverges.
     """
     return not _overflows(J_history) and J_history[-1] <= J_history[0]
 
 
 @mistake("sweep_learning_rates")
 def theta_carried_over(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Only your first run is right: each later one starts where the last one ended. Start every run
-    from fresh zeros.
+    """Your code starts each run from the theta that the previous run ended with. It should start
+    every run from a new theta of zeros.
     """
     theta, histories = np.zeros(X.shape[1]), {}
     for alpha in alphas:
@@ -348,167 +183,80 @@ def theta_carried_over(X: Array, y: Array, alphas: list[float], num_iters: int) 
 
 
 @mistake("sweep_learning_rates")
-def started_from_ones(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your runs start from a theta of ones. Start from zeros."""
-    return {a: gradient_descent(X, y, np.ones(X.shape[1]), a, num_iters)[1] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
-def theta_sized_by_rows(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your theta has one entry per row of X. It needs one per column."""
-    return {a: gradient_descent(X, y, np.zeros(len(X)), a, num_iters)[1] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
-def theta_sized_for_housing(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your theta always has three entries, which suits only the housing data. Take its length from
-    X.
-    """
-    return {a: gradient_descent(X, y, np.zeros(3), a, num_iters)[1] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
-def theta_sized_for_a_line(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your theta always has two entries, which suits only one feature. Take its length from X."""
-    return {a: gradient_descent(X, y, np.zeros(2), a, num_iters)[1] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
-def theta_one_too_long(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your theta has one entry more than X has columns. The bias column is already among them."""
-    theta = np.zeros(X.shape[1] + 1)
-    return {a: gradient_descent(X, y, theta, a, num_iters)[1] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
-def bias_added_again(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your costs are those of a design with two bias columns. X already has one."""
-    return {alpha: _run(add_bias(X), y, alpha, num_iters) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def theta_for_history(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You store each run's final theta. gradient_descent returns two things, and the history is the
-    second.
-    """
-    return {a: gradient_descent(X, y, np.zeros(X.shape[1]), a, num_iters)[0] for a in alphas}
-
-
-@mistake("sweep_learning_rates")
 def pair_for_history(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You store both things that gradient_descent returns. Keep only the history."""
+    """Your code stores both results of gradient_descent, theta and J_history, for each alpha. It
+    should store only J_history.
+    """
     return {a: gradient_descent(X, y, np.zeros(X.shape[1]), a, num_iters) for a in alphas}
 
 
 @mistake("sweep_learning_rates")
-def final_cost_for_history(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You store only each run's final cost. Keep its whole history."""
-    return {alpha: _run(X, y, alpha, num_iters)[-1] for alpha in alphas}
+def only_first_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
+    """Your code returns a dict with only the first alpha, as when return is inside the loop. The
+    dict should have an entry for every alpha.
+    """
+    return {alphas[0]: _run(X, y, alphas[0], num_iters)}
+
+
+@mistake("sweep_learning_rates")
+def only_last_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
+    """Your code returns a dict with only the last alpha. It should make the dict once, before the
+    loop, and add an entry on every pass.
+    """
+    return {alphas[-1]: _run(X, y, alphas[-1], num_iters)}
+
+
+@mistake("sweep_learning_rates")
+def last_history_for_every_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
+    """Your code gives every alpha the J_history of the last run, as when one array is filled again
+    and again. Each alpha should have a separate array, from its own run.
+    """
+    return {alpha: _run(X, y, alphas[-1], num_iters) for alpha in alphas}
+
+
+@mistake("sweep_learning_rates")
+def diverging_rates_dropped(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
+    """Your code leaves out the alphas that diverge. The dict should hold every alpha, diverging or
+    not.
+    """
+    histories = {alpha: _run(X, y, alpha, num_iters) for alpha in alphas}
+    return {alpha: costs for alpha, costs in histories.items() if not is_diverging(costs)}
 
 
 @mistake("sweep_learning_rates", contract=True)
 def list_for_dict(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your histories are right, but nothing says which rate each belongs to. Return a dict, with
-    the alphas as keys.
+    """Your code returns the right histories in a list. It should return a dict that maps each alpha
+    to its J_history.
     """
     return [_run(X, y, alpha, num_iters) for alpha in alphas]
 
 
 @mistake("sweep_learning_rates", contract=True)
 def keys_are_text(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your histories are right, but your keys are strings. Use each alpha itself, as a number."""
+    """Your code uses strings as the dict's keys. Each key should be the alpha, as a number."""
     return {str(alpha): _run(X, y, alpha, num_iters) for alpha in alphas}
 
 
 @mistake("sweep_learning_rates", contract=True)
 def keys_are_positions(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your histories are right, but your keys are 0, 1, 2 and so on. Use each alpha itself."""
+    """Your code uses the positions 0, 1, 2 and so on as the dict's keys. Each key should be the
+    alpha itself.
+    """
     return {i: _run(X, y, alpha, num_iters) for i, alpha in enumerate(alphas)}
-
-
-@mistake("sweep_learning_rates")
-def only_first_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your dict holds only the first alpha. Is your return inside the loop?"""
-    return {alphas[0]: _run(X, y, alphas[0], num_iters)}
-
-
-@mistake("sweep_learning_rates")
-def only_last_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Your dict holds only the last alpha. Make the dict before the loop, and add to it inside the
-    loop.
-    """
-    return {alphas[-1]: _run(X, y, alphas[-1], num_iters)}
-
-
-@mistake("sweep_learning_rates")
-def first_rate_for_every_run(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Every one of your runs uses the first alpha. Pass each run its own."""
-    return {alpha: _run(X, y, alphas[0], num_iters) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def last_history_for_every_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Every alpha in your dict has the last run's history. If you fill one array again and again,
-    all the keys share it.
-    """
-    return {alpha: _run(X, y, alphas[-1], num_iters) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def fixed_rate_for_every_run(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Every one of your runs uses a rate of 0.01. Pass each run its own alpha."""
-    return {alpha: _run(X, y, 0.01, num_iters) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def diverging_rates_dropped(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You leave out the rates that diverge. A sweep reports them all; choosing comes later."""
-    histories = {alpha: _run(X, y, alpha, num_iters) for alpha in alphas}
-    return {alpha: costs for alpha, costs in histories.items() if not is_diverging(costs)}
-
-
-@mistake("sweep_learning_rates")
-def runs_a_step_short(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Each of your histories is one cost short. Run all num_iters steps."""
-    return {alpha: _run(X, y, alpha, num_iters - 1) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def runs_a_step_long(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Each of your histories has one cost too many at the end. Run exactly num_iters steps."""
-    return {alpha: _run(X, y, alpha, num_iters + 1) for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def costs_before_updates(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Each of your histories is a step behind: it starts with the cost at zeros. Record the cost
-    after each update.
-    """
-    start = compute_cost(X, y, np.zeros(X.shape[1]))
-    return {alpha: np.r_[start, _run(X, y, alpha, num_iters - 1)] for alpha in alphas}
-
-
-@mistake("sweep_learning_rates")
-def starting_cost_included(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """Each of your histories has an extra cost in front, the one at zeros. Keep only the costs
-    after each update.
-    """
-    start = compute_cost(X, y, np.zeros(X.shape[1]))
-    return {alpha: np.r_[start, _run(X, y, alpha, num_iters)] for alpha in alphas}
 
 
 @mistake("choose_learning_rate")
 def diverging_kept_by_min(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You take the lowest final cost without setting the diverging runs aside, so a slowly
-    diverging run, or a nan that comes first, can win. Ask is_diverging first.
+    """Your code picks the lowest final cost among all the runs, so a diverging run can win. It
+    should first set aside the runs that is_diverging reports.
     """
     return _lowest(sweep_learning_rates(X, y, alphas, num_iters))
 
 
 @mistake("choose_learning_rate")
 def diverging_kept_by_argmin(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose a run that overflowed: argmin takes nan for the lowest value. Set the diverging
-    runs aside first.
+    """Your code can pick a run whose final cost is nan, because argmin treats nan as the lowest
+    value. It should first set aside the runs that is_diverging reports.
     """
     histories = sweep_learning_rates(X, y, alphas, num_iters)
     return alphas[np.argmin([costs[-1] for costs in histories.values()])]
@@ -516,8 +264,8 @@ def diverging_kept_by_argmin(X: Array, y: Array, alphas: list[float], num_iters:
 
 @mistake("choose_learning_rate")
 def slow_divergence_kept(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You avoid runs that overflow, but choose one that ends lowest although its cost has risen.
-    Set aside every run that is_diverging reports.
+    """Your code avoids runs that overflow, but can still pick one whose last cost is above its
+    first. It should set aside every run that is_diverging reports.
     """
     histories = sweep_learning_rates(X, y, alphas, num_iters)
     return alphas[np.nanargmin([costs[-1] for costs in histories.values()])]
@@ -525,8 +273,8 @@ def slow_divergence_kept(X: Array, y: Array, alphas: list[float], num_iters: int
 
 @mistake("choose_learning_rate")
 def nan_passes_the_filter(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You set aside runs whose cost rose, but one that overflowed to nan gets through and wins, as
-    every comparison with nan is false. is_diverging catches both.
+    """Your code sets aside runs whose cost rose, but lets through one that ends in nan, because nan
+    is never above anything. It should set aside both kinds, which is_diverging reports.
     """
     histories = sweep_learning_rates(X, y, alphas, num_iters)
     return _lowest({a: costs for a, costs in histories.items() if not costs[-1] > costs[0]})
@@ -534,225 +282,86 @@ def nan_passes_the_filter(X: Array, y: Array, alphas: list[float], num_iters: in
 
 @mistake("choose_learning_rate")
 def largest_stable_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose the largest rate that does not diverge. Close to the limit a run zigzags and is
-    slow: compare the final costs.
+    """Your code picks the largest alpha that does not diverge. It should pick the one with the
+    lowest final cost, as a large alpha can zigzag and be slow.
     """
     return max(_stable(X, y, alphas, num_iters))
 
 
 @mistake("choose_learning_rate")
-def smallest_or_slowest_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose the smallest rate, which here ends with the highest cost of the stable runs.
-    Compare the final costs, not the alphas, and take the lowest.
-    """
-    return min(_stable(X, y, alphas, num_iters))
-
-
-@mistake("choose_learning_rate")
-def first_stable_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose the first rate in the list that does not diverge. Compare all their final costs;
-    is your return inside the loop?
-    """
-    return next(iter(_stable(X, y, alphas, num_iters)))
-
-
-@mistake("choose_learning_rate")
 def last_stable_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose the last rate in the list that does not diverge. If you keep a best cost so far,
-    update it along with the best alpha.
+    """Your code picks the last alpha in the list that does not diverge, as when the best cost so
+    far is never updated. It should pick the one with the lowest final cost.
     """
     return list(_stable(X, y, alphas, num_iters))[-1]
 
 
 @mistake("choose_learning_rate")
-def lowest_first_cost(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You choose the run with the lowest first cost. Compare the last costs."""
-    stable = _stable(X, y, alphas, num_iters)
-    return min(stable, key=lambda alpha: stable[alpha][0])
-
-
-@mistake("choose_learning_rate")
-def diverging_rate_chosen(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You always choose a rate that diverges. Check which way round your test is: those are the
-    runs to set aside.
-    """
-    histories = sweep_learning_rates(X, y, alphas, num_iters)
-    diverging = {a: costs for a, costs in histories.items() if is_diverging(costs)}
-    return _lowest(diverging) if diverging else None
-
-
-@mistake("choose_learning_rate")
 def position_in_filtered_list(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You find the best run's position among the stable runs, then look that position up among all
-    the alphas. Keep each alpha with its cost.
+    """Your code finds the best run's position among the runs that do not diverge, and then uses
+    that position in the full list of alphas. It should keep each alpha together with its own cost.
     """
     stable = _stable(X, y, alphas, num_iters)
     return alphas[list(stable).index(_lowest(stable))]
 
 
 @mistake("choose_learning_rate")
-def stops_at_first_divergence(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You stop looking at the first rate that diverges. The alphas come in any order: skip it and
-    go on.
-    """
-    stable = _stable(X, y, alphas, num_iters)
-    early = alphas[: next((i for i, a in enumerate(alphas) if a not in stable), len(alphas))]
-    return _lowest({alpha: stable[alpha] for alpha in early}) if early else None
-
-
-@mistake("choose_learning_rate")
 def cost_for_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You find the best run, but return its final cost. Return its alpha."""
+    """Your code returns the final cost of the best run. It should return that run's alpha."""
     return min(costs[-1] for costs in _stable(X, y, alphas, num_iters).values())
-
-
-@mistake("choose_learning_rate")
-def position_for_rate(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You find the best run, but return its position in the list. Return the alpha itself."""
-    return alphas.index(_lowest(_stable(X, y, alphas, num_iters)))
 
 
 @mistake("choose_learning_rate", contract=True)
 def rate_with_its_cost(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """You find the best alpha, but return its cost along with it. Return the alpha alone."""
+    """Your code returns the best alpha together with its cost. It should return the alpha alone."""
     stable = _stable(X, y, alphas, num_iters)
     return _lowest(stable), stable[_lowest(stable)][-1]
 
 
-@mistake("choose_learning_rate")
-def best_cost_starts_too_low(X: Array, y: Array, alphas: list[float], num_iters: int) -> object:
-    """When all the costs are very large you keep the first alpha. Your best cost so far starts at
-    a big number, but costs can be bigger: start it at infinity.
-    """
-    histories = sweep_learning_rates(X, y, alphas, num_iters)
-    low = [alpha for alpha in _stable(X, y, alphas, num_iters) if histories[alpha][-1] < 1e7]
-    return min(low, key=lambda alpha: histories[alpha][-1], default=alphas[0])
-
-
 @mistake("plot_cost_history")
 def no_legend(histories: Histories) -> object:
-    """Your curves are right, but no legend says which is which. Give each curve a label, and ask
-    for the legend once they are all drawn.
+    """Your code draws the curves with no legend. It should label each curve with its alpha, and add
+    the legend after they are all drawn.
     """
     return _curves(histories.values(), [])
 
 
 @mistake("plot_cost_history")
 def labels_without_rates(histories: Histories) -> object:
-    """Your legend does not give the curves' alphas. Build each label from its alpha; if that is in
-    braces, the string needs an f in front.
+    """Your code writes legend labels that lack the alphas, as when a string with braces has no f in
+    front. Each label should show its curve's alpha.
     """
     return _curves(histories.values(), ["alpha = {alpha}"] * len(histories))
 
 
 @mistake("plot_cost_history")
-def labels_rounded(histories: Histories) -> object:
-    """Your legend rounds the smallest alpha to 0.00. Show each rate in full."""
-    return _curves(histories.values(), [f"{alpha:.2f}" for alpha in histories])
-
-
-@mistake("plot_cost_history")
-def labels_rounded_to_tenths(histories: Histories) -> object:
-    """Your legend rounds the small alphas to 0.0. Show each rate in full."""
-    return _curves(histories.values(), [f"{alpha:.1f}" for alpha in histories])
-
-
-@mistake("plot_cost_history")
-def labels_sorted_apart_from_curves(histories: Histories) -> object:
-    """Your legend lists the alphas in sorted order, but the curves are drawn in the dict's order,
-    so they do not match. Label each curve as you draw it.
-    """
-    return _curves(histories.values(), sorted(histories))
-
-
-@mistake("plot_cost_history")
-def first_label_on_every_curve(histories: Histories) -> object:
-    """Every curve in your legend has the first alpha. Label each with its own."""
-    return _curves(histories.values(), list(histories)[:1] * len(histories))
-
-
-@mistake("plot_cost_history")
-def axes_unlabelled(histories: Histories) -> object:
-    """Your curves and legend are right, but neither axis has a label. Say what each one
-    measures.
-    """
-    return _curves(histories.values(), histories, "", "")
-
-
-@mistake("plot_cost_history")
-def vertical_axis_unlabelled(histories: Histories) -> object:
-    """Your vertical axis has no label. Did you set the horizontal one twice?"""
-    return _curves(histories.values(), histories, y_label="")
-
-
-@mistake("plot_cost_history")
-def horizontal_axis_unlabelled(histories: Histories) -> object:
-    """Your horizontal axis has no label. Did you set the vertical one twice?"""
-    return _curves(histories.values(), histories, x_label="")
-
-
-@mistake("plot_cost_history")
-def axis_labels_swapped(histories: Histories) -> object:
-    """Your axis labels are the wrong way round: the iterations run along the horizontal axis, and
-    the cost up the vertical.
-    """
-    return _curves(histories.values(), histories, "cost", "step")
-
-
-@mistake("plot_cost_history")
-def nothing_labelled(histories: Histories) -> object:
-    """Your curves are right, but there is no legend and neither axis has a label. A reader needs
-    both.
-    """
-    return _curves(histories.values(), [], "", "")
-
-
-@mistake("plot_cost_history")
-def only_first_curve(histories: Histories) -> object:
-    """Your figure shows only the first curve. Is your return inside the loop?"""
-    return _curves(list(histories.values())[:1], list(histories)[:1])
-
-
-@mistake("plot_cost_history")
 def only_last_curve(histories: Histories) -> object:
-    """Your figure shows only the last curve. Make one figure, before the loop, and draw every curve
-    inside the loop.
+    """Your code returns a figure that shows only the last curve. It should make one figure before
+    the loop, and draw every curve in it.
     """
     return _curves(list(histories.values())[-1:], list(histories)[-1:])
 
 
 @mistake("plot_cost_history")
-def first_cost_left_out(histories: Histories) -> object:
-    """Each of your curves lacks its first cost. Draw the whole history."""
-    return _curves([costs[1:] for costs in histories.values()], histories)
-
-
-@mistake("plot_cost_history")
-def last_cost_left_out(histories: Histories) -> object:
-    """Each of your curves lacks its last cost. Draw the whole history."""
-    return _curves([costs[:-1] for costs in histories.values()], histories)
+def labels_rounded(histories: Histories) -> object:
+    """Your code rounds the alphas in the legend, so the smallest shows as 0.00. It should show each
+    alpha in full.
+    """
+    return _curves(histories.values(), [f"{alpha:.2f}" for alpha in histories])
 
 
 @mistake("plot_cost_history")
 def natural_logarithms_drawn(histories: Histories) -> object:
-    """You draw the logarithms of the costs. Draw the costs themselves, and set the axis's scale if
-    you want it logarithmic.
+    """Your code draws the logarithms of the costs. It should draw the costs themselves; for a log
+    scale, set the scale of the axis.
     """
     return _curves(map(np.log, histories.values()), histories)
 
 
 @mistake("plot_cost_history")
-def common_logarithms_drawn(histories: Histories) -> object:
-    """You draw the base-10 logarithms of the costs. Draw the costs themselves, and set the axis's
-    scale if you want it logarithmic.
-    """
-    return _curves(map(np.log10, histories.values()), histories)
-
-
-@mistake("plot_cost_history")
 def cost_on_horizontal_axis(histories: Histories) -> object:
-    """Your curves have the cost on the horizontal axis and the iteration on the vertical. plot
-    takes the horizontal values first.
+    """Your code puts the cost on the horizontal axis and the iteration on the vertical. The
+    iteration should be horizontal, and plot takes the horizontal values first.
     """
     figure, panel = plt.subplots()
     for alpha, costs in histories.items():
@@ -763,19 +372,8 @@ def cost_on_horizontal_axis(histories: Histories) -> object:
 
 
 @mistake("plot_cost_history")
-def one_panel_per_curve(histories: Histories) -> object:
-    """Each of your curves has a panel of its own, which makes them hard to compare. Draw them all
-    in one.
-    """
-    figure, panels = plt.subplots(len(histories))
-    for panel, (alpha, costs) in zip(panels, histories.items(), strict=True):
-        panel.plot(costs, label=str(alpha))
-        panel.set(xlabel="step", ylabel="cost")
-        panel.legend()
-    return figure
-
-
-@mistake("plot_cost_history")
 def no_curves_in_figure(histories: Histories) -> object:
-    """The figure you return is empty. Return the figure you drew on, not a new one."""
+    """Your code returns an empty figure. It should draw the curves, and return the same figure that
+    it drew them on.
+    """
     return plt.figure()
