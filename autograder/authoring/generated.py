@@ -60,13 +60,21 @@ def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool
         for now in exercises:
             then = recording.exercise(now.name, [Asked(c.packed, c.view) for c in now.public])
             described = [
-                [(m.id, m.explanation, m.contract) for m in e.mistakes] for e in (now, then)
+                [(m.id, m.explanation, m.contract) for m in e.mistakes if e.public]
+                for e in (now, then)
             ]
             if described[0] != described[1] or now.parameters != then.parameters:
                 return False
-            if now.may_change != then.may_change:
+            recorded = recording.exercises[now.name]
+            if (now.may_change, now.forbid, now.manual) != (
+                then.may_change,
+                recorded.forbid,
+                then.manual,
+            ):
                 return False
             for new, old in zip(now.public, then.public, strict=False):
+                if (new.raises, new.tolerance) != (old.raises, old.tolerance):
+                    return False
                 mistakes = zip(now.mistakes, then.mistakes, strict=True)
                 pairs = [(a.answer(new), b.answer(old)) for a, b in mistakes]
                 if not all(agree(new, *pair) for pair in [(new.expected, old.expected), *pairs]):
@@ -92,5 +100,10 @@ def _holds_work(course: Course, lesson: str) -> bool:
     syllabus = course.syllabus(lesson)
     with contextlib.suppress(Unusable):  # the recording knows the stub as it was last written
         earlier = Recording.read(course.recording(lesson)).syllabus
-        syllabus = Syllabus(earlier.lesson, earlier.exercises, earlier.starters + syllabus.starters)
+        syllabus = Syllabus(
+            earlier.lesson,
+            earlier.exercises,
+            earlier.starters + syllabus.starters,
+            earlier.variables + syllabus.variables,
+        )
     return any(syllabus.progress(Source(lesson, _text(course.stub(lesson)) or "")).values())

@@ -18,6 +18,10 @@ from autograder.authoring.generated import sound_exercises
 from autograder.authoring.templating import fill
 from autograder.course.folders import zipped
 from autograder.course.layout import Course
+from autograder.course.plan import Exercise
+from autograder.course.stubs import ANSWER
+from autograder.source.outline import bound_by
+from autograder.source.reading import NO_ANSWER
 from autograder.source.text import Source
 from autograder.text import decode
 
@@ -194,7 +198,7 @@ def _take(pieces: list[_Piece], up_to: str | None = None) -> list[Cell]:
 
 
 def _pieces(course: Course, lesson: str, stub: str) -> Iterator[_Piece]:
-    points = {exercise.name: exercise.points for exercise in sound_exercises(course, lesson)}
+    exercises = {exercise.name: exercise for exercise in sound_exercises(course, lesson)}
     tree, lines, done = ast.parse(stub), stub.split("\n"), 0
     main_guards = [s.line for s in Source(lesson, stub).outline.statements if s.kind == "main"]
     if docstring := ast.get_docstring(tree):
@@ -211,20 +215,33 @@ def _pieces(course: Course, lesson: str, stub: str) -> Iterator[_Piece]:
         end = node.end_lineno or 0
         while lines[end:] and lines[end].startswith(" "):  # comments that close the body
             end += 1
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in points:
-            name = node.name
-            answer = _code("\n".join(lines[start:end]), name, solution=True)
-            check = _code(
-                f"%check {name}", check_id(name), grade=True, locked=True, points=points[name]
-            )
+        if exercise := _exercise_set_by(node, exercises, lines[start - 1]):
+            start -= lines[start - 1] == ANSWER
             yield given(start)
-            yield _Piece([answer, check], name)
+            yield _Piece(_exercise_cells(exercise, "\n".join(lines[start:end])), exercise.name)
         elif node.lineno in main_guards:
             yield given(start)
         else:
             continue
         done = end
     yield given(len(lines))
+
+
+def _exercise_set_by(node: ast.stmt, exercises: dict[str, Exercise], above: str) -> Exercise | None:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef) or above == ANSWER:
+        return next((exercises[name] for name in bound_by(node) if name in exercises), None)
+    return None
+
+
+def _exercise_cells(exercise: Exercise, code: str) -> list[Cell]:
+    name, points = exercise.name, exercise.points
+    if not exercise.manual:
+        check = _code(f"%check {name}", check_id(name), grade=True, locked=True, points=points)
+        return [_code(code, name, solution=True), check]
+    cell = _code(code, name, solution=True, grade=True, points=points)
+    if not code.startswith(ANSWER):
+        return [cell]
+    return [_markdown(f"<!-- answer: {name} -->\n{NO_ANSWER}") | {"metadata": cell["metadata"]}]
 
 
 def _document(cells: list[Cell]) -> bytes:

@@ -4,6 +4,7 @@ import ast
 import random
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from autograder.course.folders import write_files
 from autograder.course.layout import Course
@@ -17,6 +18,7 @@ MISTAKE_RATE = 0.4
 class Parts:
     def __init__(self, course: Course, lesson: str) -> None:
         self.lesson, self.exercises = lesson, course.exercises(lesson)
+        self.variables = course.syllabus(lesson).variables
         self.imports = dict.fromkeys(USUAL_IMPORTS)
         self.helpers: dict[str, str] = {}
         self.reference: dict[str, str] = {}
@@ -36,13 +38,22 @@ class Parts:
                 pass
             case ast.Import() | ast.ImportFrom():
                 self.imports[ast.unparse(node)] = None
-            case ast.FunctionDef(name, decorator_list=[ast.Call(args=[ast.Constant(str(target))])]):
+            case ast.FunctionDef(
+                name, decorator_list=[ast.Call(args=[ast.Constant(str(target))])]
+            ) if target in self.variables:
+                returned: Any = node.body[-1]
+                variants[target][name] = f"{target} = {ast.unparse(returned.value)}"
+            case ast.FunctionDef(
+                name, decorator_list=[ast.Call(args=[ast.Constant(str(target))])]
+            ) | ast.ClassDef(name, decorator_list=[ast.Call(args=[ast.Constant(str(target))])]):
                 node.name, node.decorator_list = target, []
                 node.body = node.body[bool(ast.get_docstring(node)) :]
                 variants[target][name] = ast.unparse(node)
-            case ast.FunctionDef(name) if name in self.exercises:
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]) if (
+                name in self.exercises
+            ):
                 self.reference[name] = variants[name][name] = ast.unparse(node)
-            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)]):
+            case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
                 self.helpers[name] = ast.unparse(node)
 
     def compose(self, functions: dict[str, str], heading: str = "") -> str:

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from autograder.authoring.generated import out_of_date
 from autograder.course import trusted
-from autograder.course.answers import Answer
 from autograder.course.catalogue import Function, Variant, variants_in
-from autograder.course.collect import collect
+from autograder.course.collect import as_mistake, collect
 from autograder.course.layout import Course
-from autograder.course.plan import Call, Exercise, Mistake
+from autograder.course.plan import Exercise, Mistake
 from autograder.diagnosis.environment import removed_feature
 from autograder.diagnosis.explain import Clues, Setting, cause_of, explain
 from autograder.grading.marker import LessonMarker
@@ -49,11 +48,12 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
         exercises = marker.examiner.exercises
         problems = sorted({f"grader fault: {e.fault}" for e in exercises if e.fault})
         if not exercises:
-            problems.append("the reference has no function with a solution region")
+            problems.append("the reference has no exercise with a solution region")
         try:
             with trusted.importing(course):
                 mistakes = variants_in(trusted.run_file(course.mistakes(lesson)))
                 alternatives = variants_in(trusted.run_file(course.alternatives(lesson)))
+                reference = trusted.run_file(course.reference(lesson))
                 problems += _examples(course, lesson)
         except Exception as error:
             return Audit(
@@ -64,9 +64,13 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
             problems += _through_a_worker(marker)
     if not any(exercise.fault for exercise in exercises):
 
+        def prepared(variant: Variant) -> Mistake:
+            known = as_mistake(variant, reference, variant.exercise in marker.syllabus.variables)
+            return replace(known, answer=lambda call: _answer(variant.function, call.packed))
+
         def with_seed(number: int) -> list[str]:
             planned = collect(course, lesson, f"{course.seed}+{number}") if number else exercises
-            return list(_variants(planned, mistakes, alternatives, visible=not number))
+            return list(_variants(planned, mistakes, alternatives, prepared, visible=not number))
 
         found = [p for each in spread(with_seed, range(seeds), jobs) for p in set(each)]
         problems += [f"{p} ({found.count(p)} of {seeds} seeds)" for p in sorted(set(found))]
@@ -85,8 +89,9 @@ def _marker(course: Course, lesson: str) -> LessonMarker:
 
 def _examples(course: Course, lesson: str) -> Iterator[str]:
     namespace = trusted.run_file(course.reference(lesson))
+    variables = course.syllabus(lesson).variables
     for name in course.exercises(lesson):
-        docstring = namespace[name].__doc__ or ""
+        docstring = (namespace[name].__doc__ or "") if name not in variables else ""
         test = doctest.DocTestParser().get_doctest(docstring, dict(namespace), name, None, None)
         runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
         report = io.StringIO()
@@ -102,10 +107,10 @@ def _files(course: Course, lesson: str, exercises: list[Exercise]) -> Iterator[s
     stale = out_of_date(course, lesson, exercises)
     for path in stale:
         yield f"{path.relative_to(course.root)} is out of date: run autograder verify --update"
-    for exercise in exercises:
-        if not exercise.public and not stale:
+    for exercise in (each for each in exercises if not each.manual):
+        if not (exercise.public or exercise.scenarios) and not stale:
             yield f"{exercise.name} has no visible check: give its docstring a >>> example"
-        if not any(test.seeded for test in exercise.tests):
+        if not any(test.seeded or test.scenario for test in exercise.tests):
             yield f"{exercise.name} can be memorised: give it a grader that uses rng"
 
 
@@ -118,63 +123,69 @@ def _through_a_worker(marker: LessonMarker) -> Iterator[str]:
         ("stub", "not_started", modules | {lesson: stub}),
     ):
         for name, verdict in marker.mark(Submission([files])).verdicts.items():
-            if verdict.outcome != outcome:
+            if verdict.outcome not in (outcome, "pending"):
                 yield f"the {who} of {name} is {verdict.outcome}: {verdict.explanation}"
 
 
 def _variants(
-    exercises: list[Exercise], mistakes: list[Variant], alternatives: list[Variant], visible: bool
+    exercises: list[Exercise],
+    mistakes: list[Variant],
+    alternatives: list[Variant],
+    prepared: Callable[[Variant], Mistake],
+    visible: bool,
 ) -> Iterator[str]:
     names = {exercise.name for exercise in exercises}
     yield from (f"{a.id} is for no exercise" for a in alternatives if a.exercise not in names)
-    listed = {variant.id: variant for variant in mistakes}
     for exercise in exercises:
         if exercise.fault:
             yield f"grader fault: {exercise.fault}"
             continue
-        known = [replace(m, answer=_answers(listed[m.id].function)) for m in exercise.mistakes]
-        exercise = replace(exercise, mistakes=known)
-        for mistake in known:
-            if not mistake.explanation:
-                yield f"mistake {mistake.id} has no docstring to explain it"
-            if typo := _typo(exercise, mistake, listed[mistake.id]):
-                yield (
-                    f"mistake {mistake.id} crashes with {typo.kind}: {typo.message}. Fix it, or "
-                    f"if that is the very mistake, give @mistake raises={typo.kind}"
-                )
-            in_self_check = [replace(exercise, tests=[])] if visible and exercise.public else []
-            for checks in [exercise, *in_self_check]:
-                evidence = _evidence(checks, mistake.answer)
-                where = "" if checks.tests else " on the visible checks"
-                if not evidence.failing:
-                    yield f"mistake {mistake.id} passes{where}: add a check that it fails"
-                elif not evidence.wrong or evidence.known_mistake is not mistake:
-                    yield f"mistake {mistake.id} is not told from another{where}: add a check"
+        listed = [variant for variant in mistakes if variant.exercise == exercise.name]
+        exercise = replace(exercise, mistakes=list(map(prepared, listed)))
+        for mistake, variant in zip(exercise.mistakes, listed, strict=True):
+            yield from _on_mistake(exercise, mistake, variant, visible)
         for right in (variant for variant in alternatives if variant.exercise == exercise.name):
-            evidence = _evidence(exercise, _answers(right.function))
-            if evidence.failing:
+            if not (evidence := _evidence(exercise, prepared(right))).passes:
                 yield f"alternative {right.id} loses marks: {_why(evidence, right.function)}"
         if _memoriser_scores(exercise):
             yield f"a constant or memorised answer to {exercise.name} earns marks: vary its inputs"
 
 
-def _typo(exercise: Exercise, mistake: Mistake, variant: Variant) -> Raised | None:
+def _on_mistake(
+    exercise: Exercise, mistake: Mistake, variant: Variant, visible: bool
+) -> Iterator[str]:
+    if not mistake.explanation:
+        yield f"mistake {mistake.id} has no docstring to explain it"
+    evidence = _evidence(exercise, mistake)
+    if typo := _typo(evidence, variant):
+        yield (
+            f"mistake {mistake.id} crashes with {typo.kind}: {typo.message}. Fix it, or "
+            f"if that is the very mistake, give @mistake raises={typo.kind}"
+        )
+    found = {"": evidence}
+    if visible and exercise.public and evidence.failing:
+        found[" on the visible checks"] = _evidence(replace(exercise, tests=[]), mistake)
+    for where, each in found.items():
+        if each.passes:
+            yield f"mistake {mistake.id} passes{where}: add a check that it fails"
+        elif not (each.wrong or each.failed_scenarios) or each.known_mistake is not mistake:
+            yield f"mistake {mistake.id} is not told from another{where}: add a check"
+
+
+def _typo(evidence: Evidence, variant: Variant) -> Raised | None:
     meant = variant.raises and variant.raises.__name__
-    for call in [*exercise.public, *exercise.hidden]:
-        error = mistake.answer(call).raised
-        is_unexpected = error and error.kind != meant and not removed_feature(error)
-        if error and is_unexpected and _TYPO.match(f"{error.kind}: {error.message}"):
+    for error in evidence.errors:
+        is_unexpected = error.kind != meant and not removed_feature(error)
+        if is_unexpected and _TYPO.match(f"{error.kind}: {error.message}"):
             return error
     return None
 
 
-def _answers(function: Function) -> Callable[[Call], Answer]:
-    return lambda call: _answer(function, call.packed)
-
-
-def _evidence(exercise: Exercise, answer: Callable[[Call], Answer]) -> Evidence:
-    answers = {call: answer(call) for call in [*exercise.public, *exercise.hidden]}
-    return Evidence(exercise, Defined(), answers, lambda calls: [])
+def _evidence(exercise: Exercise, variant: Mistake) -> Evidence:
+    assert variant.play
+    answers = {call: variant.answer(call) for call in [*exercise.public, *exercise.hidden]}
+    plays = {each: variant.play(each) for each in [*exercise.scenarios, *exercise.hidden_scenarios]}
+    return Evidence(exercise, Defined(), answers, lambda calls: [], plays=plays)
 
 
 def _why(evidence: Evidence, function: Function) -> str:
@@ -193,6 +204,7 @@ def _memoriser_scores(exercise: Exercise) -> bool:
         for known in (fixed, []):
             calls = [*exercise.public, *exercise.hidden]
             answers = {call: (call if call in known else guess).expected for call in calls}
-            if Evidence(exercise, Defined(), answers, lambda calls: []).earned():
+            checked = replace(exercise, tests=[test for test in exercise.tests if test.calls])
+            if Evidence(checked, Defined(), answers, lambda calls: []).earned():
                 return True
     return False

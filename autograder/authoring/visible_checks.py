@@ -1,6 +1,7 @@
 """Visible checks, made from the examples in the reference's docstrings."""
 
 import ast
+import builtins
 import doctest
 import re
 import textwrap
@@ -23,19 +24,36 @@ def checks_source(course: Course, lesson: str, exercises: list[Exercise]) -> str
     if text.startswith(GENERATED):
         imports = [ast.unparse(node) for node in tree.body if isinstance(node, ast.Import)]
         text = GENERATED + "\n".join([*imports, "import pytest"]) + "\n"
-    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-    given = Excerpts({lesson: course.stub_source(lesson)})
+    definitions, given = course.definitions(lesson), Excerpts({lesson: course.stub_source(lesson)})
+    names = {exercise.name for exercise in exercises}
     for exercise in exercises:
-        name = exercise.name
-        examples = doctest.DocTestParser().get_examples(ast.get_docstring(functions[name]) or "")
-        if re.search(rf"exercise\(.{name}\b", text) or not _test(name, examples, ""):
+        name, node = exercise.name, definitions[exercise.name]
+        if re.search(rf"exercise\(\s*.{name}\b", text):
             continue
-        view, needed = _copy_of(exercise.view, course, name) if exercise.view else ("", [])
-        test = _test(name, examples, view)
-        needed += given.statements(names_in(parse(test)) - {each.name for each in exercises})
+        examples = _examples(node)
+        needed: list[str] = []
+        if exercise.manual:
+            test = _header(name, "", ", manual=True") + '    """Staff mark this."""\n'
+        elif exercise.hidden_scenarios and not exercise.hidden:
+            test = _trial_run(name, examples, set(course.syllabus(lesson).taught))
+        elif _test(name, examples, ""):
+            view, needed = _copy_of(exercise.view, course, name) if exercise.view else ("", [])
+            test = _test(name, examples, view)
+        else:
+            continue
+        needed += given.statements(names_in(parse(test)) - names)
         text += "".join(f"\n\n{piece}\n" for piece in dict.fromkeys(needed) if piece not in text)
         text += test
     return text
+
+
+def _examples(node: ast.stmt) -> list[doctest.Example]:
+    docstring = isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node)
+    return doctest.DocTestParser().get_examples(docstring or "")
+
+
+def _header(name: str, fixture: str, options: str = "") -> str:
+    return f'\n\n@pytest.mark.exercise("{name}"{options})\ndef test_{name}({fixture}):\n'
 
 
 def _test(name: str, examples: list[doctest.Example], view: str) -> str:
@@ -44,16 +62,43 @@ def _test(name: str, examples: list[doctest.Example], view: str) -> str:
         calls = [
             node
             for node in ast.walk(ast.parse(example.source))
-            if isinstance(node, ast.Call) and ast.unparse(node.func) == name and not node.keywords
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == name
         ]
         for call in calls:
-            arguments = [*map(ast.unparse, call.args), *[f"view={view}"] * bool(view)]
-            body.append(f"check({', '.join(arguments)})")
+            arguments = [
+                *map(ast.unparse, [*call.args, *call.keywords]),
+                *[f"view={view}"] * bool(view),
+            ]
+            body += _expecting(example, f"check({', '.join(arguments)})")
         if not (calls or has_call or example.want):
             body.append(example.source.rstrip())
         has_call = has_call or bool(calls)
-    header = f'\n\n@pytest.mark.exercise("{name}")\ndef test_{name}(check):\n'
-    return header + textwrap.indent("\n".join(body), "    ") + "\n" if has_call else ""
+    return (
+        _header(name, "check") + textwrap.indent("\n".join(body), "    ") + "\n" if has_call else ""
+    )
+
+
+def _expecting(example: doctest.Example, code: str) -> list[str]:
+    if not example.exc_msg:
+        return [code]
+    kind = example.exc_msg.partition(":")[0].strip()
+    return [
+        f"with pytest.raises({kind if hasattr(builtins, kind) else 'Exception'}):",
+        f"    {code}",
+    ]
+
+
+def _trial_run(name: str, examples: list[doctest.Example], exercises: set[str]) -> str:
+    """The examples only have to run, as a right answer need not be the one that they show."""
+
+    class Theirs(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return ast.Attribute(ast.Name("student"), node.id) if node.id in exercises else node
+
+    body = [f"assert student.{name} is not None"]
+    for example in examples:
+        body += _expecting(example, ast.unparse(Theirs().visit(ast.parse(example.source))))
+    return _header(name, "student") + textwrap.indent("\n".join(body), "    ") + "\n"
 
 
 def _copy_of(view: View, course: Course, exercise: str) -> tuple[str, list[str]]:

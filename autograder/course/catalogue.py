@@ -1,14 +1,19 @@
 """The decorators that list a lesson's known mistakes and alternative right solutions."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
+_LISTED = "_variants"
 
 
 class Variant(NamedTuple):
-    """Another implementation of an exercise. A mistake's id is its function's name."""
+    """Another implementation of an exercise. A mistake's id is its function's name.
+
+    For a variable, it is a function of no arguments that returns the value.
+    """
 
     exercise: str
     function: Function
@@ -37,7 +42,12 @@ def mistake(
         raise TypeError('name the exercise, as in @mistake("function_name")')
 
     def mark(function: F) -> F:
-        vars(function)["variant"] = Variant(exercise, function, contract, raises)
+        # The file keeps a list, as two exercises may each have a mistake of this name.
+        listed = sys._getframe(1).f_globals.setdefault(_LISTED, [])
+        if any((each.exercise, each.id) == (exercise, function.__name__) for each in listed):
+            raise NameError(f"it defines {function.__name__} twice for {exercise}: rename one")
+        listed.append(Variant(exercise, function, contract, raises))
+        function.variant = listed[-1]  # type: ignore[attr-defined]
         return function
 
     return mark
@@ -49,5 +59,9 @@ def alternative(exercise: str) -> Callable[[F], F]:
 
 
 def variants_in(namespace: dict[str, Any]) -> list[Variant]:
-    marks = (getattr(value, "variant", None) for value in namespace.values())
-    return [mark for mark in marks if isinstance(mark, Variant)]
+    """Its own, and any that it imports."""
+    marks = [
+        *namespace.get(_LISTED, []),
+        *(getattr(v, "variant", None) for v in namespace.values()),
+    ]
+    return list(dict.fromkeys(mark for mark in marks if isinstance(mark, Variant)))

@@ -4,12 +4,15 @@ No student code runs while pytest does, so nothing can influence a test.
 """
 
 import functools
+import importlib.util
 import inspect
+import pkgutil
 import re
 import traceback
 from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -18,13 +21,15 @@ from autograder.course import trusted
 from autograder.course.answers import Answer
 from autograder.course.catalogue import Function, Variant, variants_in
 from autograder.course.excerpts import Excerpts
-from autograder.course.fixtures import ASKED, Fixtures, exercise_of, redefined, run_pytest
+from autograder.course.fixtures import ASKED, SCENARIO, Fixtures, View, redefined, run_pytest
 from autograder.course.layout import Course
+from autograder.course.marker import Marker, exercise_named_by, marker_of
 from autograder.course.plan import Call, Exercise, Mistake, Test
 from autograder.course.right_solutions import RightSolutions
+from autograder.course.scenarios import Play, Scenario
 from autograder.course.stubs import BEGIN
 from autograder.text import decode
-from autograder.values.compare import equal
+from autograder.values.compare import Tolerance, equal
 from autograder.values.packed import OPAQUE
 
 GENERATED = "# Made from the docstrings' examples. Delete this line to edit the file by hand.\n"
@@ -33,36 +38,61 @@ GENERATED = "# Made from the docstrings' examples. Delete this line to edit the 
 def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
     """Whatever is wrong with the course's files becomes the `fault` of the exercises it touches."""
     exercises = {name: Exercise(name) for name in course.exercises(lesson)}
-    with trusted.importing(course):
-        recorder = Recorder(course, lesson, exercises)
+    variables = course.syllabus(lesson).variables
+    with trusted.importing(course) as modules:
+        recorder = Recorder(course, lesson, exercises, modules)
         try:
-            for path in (course.graders(lesson), course.checks(lesson), course.mistakes(lesson)):
+            for path in (course.graders(lesson), course.checks(lesson)):
                 if names := redefined(path):
                     raise NameError(f"{path.name} defines {names[0]} twice: rename one")
             recorder.reference = trusted.run_file(course.reference(lesson))
             for variant in variants_in(trusted.run_file(course.mistakes(lesson))):
                 if variant.exercise not in exercises:
                     raise LookupError(f"{variant.id} is for {_no_exercise(variant.exercise)}")
-                answer = functools.cache(functools.partial(_answer, variant.function))
-                mistake = Mistake(variant.id, variant.explanation, variant.contract, answer)
-                exercises[variant.exercise].mistakes.append(mistake)
+                known = as_mistake(variant, recorder.reference, variant.exercise in variables)
+                exercises[variant.exercise].mistakes.append(known)
         except Exception as error:
             recorder.fail(None, error)
         alternatives, excerpts = _alternatives(course, lesson)
         tests = [course.checks(lesson), course.graders(lesson)]
-        run_pytest(course, tests, [Fixtures(course.datasets, seed), recorder])
+        run_pytest(course, tests, [Fixtures(course.datasets, recorder.expected, seed), recorder])
     checks = course.checks(lesson)
     is_generated = checks.exists() and decode(checks.read_bytes()).startswith(GENERATED)
-    for exercise in exercises.values():
-        if function := recorder.reference.get(exercise.name):
+    for name, exercise in exercises.items():
+        if name not in variables and (function := recorder.reference.get(name)):
             exercise.parameters = list(inspect.signature(function).parameters)
-            others = [each.function for each in alternatives if each.exercise == exercise.name]
+            others = [each.function for each in alternatives if each.exercise == name]
             exercise.right = RightSolutions([function, *others], excerpts)
-        if is_generated and (view := exercise.view):  # the file may be older than the view
-            exercise.public = [replace(call, view=call.view or view) for call in exercise.public]
+        # A generated file may be older than the view.
+        _hold_to_graders(exercise, exercise.view if is_generated else None)
         if not exercise.tests:
-            exercise.fault = exercise.fault or f"no grader named test_... checks {exercise.name}"
+            exercise.fault = exercise.fault or f"no grader named test_... checks {name}"
+        if exercise.manual and (exercise.hidden or exercise.hidden_scenarios):
+            exercise.fault = exercise.fault or f"{name} is manual, so no other test may mark it"
     return list(exercises.values())
+
+
+def _hold_to_graders(exercise: Exercise, view: View | None) -> None:
+    """The visible checks forbid what any grader does, and are no stricter than the graders."""
+    forbid, tolerances = exercise.forbid, [c.tolerance for c in exercise.hidden if c.tolerance]
+    loosest = Tolerance(*map(max, zip(*tolerances, strict=True))) if tolerances else None
+    exercise.public = [
+        replace(call, view=call.view or view, tolerance=call.tolerance or loosest, forbid=forbid)
+        for call in exercise.public
+    ]
+    for scenario in exercise.scenarios:
+        scenario.forbid = forbid
+
+
+def as_mistake(variant: Variant, reference: dict[str, Any], is_variable: bool) -> Mistake:
+    """Its answers are worked out when they are first needed."""
+
+    def play(scenario: Scenario) -> Play:
+        value = variant.function() if is_variable else variant.function
+        return scenario.play_on(reference | {variant.exercise: value})
+
+    answer = functools.cache(functools.partial(_answer, variant.function))
+    return Mistake(variant.id, variant.explanation, variant.contract, answer, functools.cache(play))
 
 
 def _alternatives(course: Course, lesson: str) -> tuple[list[Variant], Excerpts]:
@@ -87,7 +117,7 @@ def _result_names(function: Function, result: Any) -> tuple[str, ...]:
 
 
 def _no_exercise(name: str) -> str:
-    return f"no exercise: the reference has no function {name} with a {BEGIN} region"
+    return f"no exercise: in the reference, {name} neither has a {BEGIN} region nor is set in one"
 
 
 def _answer(function: Function, call: Call) -> Answer:
@@ -95,9 +125,19 @@ def _answer(function: Function, call: Call) -> Answer:
 
 
 class Recorder:
-    def __init__(self, course: Course, lesson: str, exercises: dict[str, Exercise]) -> None:
+    def __init__(
+        self,
+        course: Course,
+        lesson: str,
+        exercises: dict[str, Exercise],
+        modules: dict[str, ModuleType],
+    ) -> None:
+        self.modules = modules
         self.course, self.graders, self.exercises = course, course.graders(lesson), exercises
         self.reference: dict[str, Any] = {}
+
+    def expected(self, item: pytest.Item, packed: bytes) -> Answer:
+        return trusted.answer(self.reference[exercise_named_by(item) or ""], packed)
 
     def fail(self, name: str | None, error: BaseException, test: str = "") -> None:
         while error.__cause__:
@@ -132,42 +172,80 @@ class Recorder:
         error = call.excinfo.value if call.excinfo else None
         skipped = isinstance(error, pytest.skip.Exception)
         if not skipped and (error or call.when == "call"):
-            name, points = exercise_of(item) or (None, 0)
+            name = exercise_named_by(item)
             try:
-                self._record(item, name, points, error)
+                self._record(item, name, error)
             except BaseException as fault:
                 self.fail(name if name in self.exercises else None, fault, item.name)
         # A report of our own spares pytest from formatting a traceback that nobody reads.
         fields: Any = item.nodeid, item.location, {}, "failed" if error else "passed", None
         return pytest.TestReport(*fields, when=call.when)  # type: ignore[misc, arg-type]
 
-    def _record(
-        self, item: pytest.Function, name: str | None, points: float, error: BaseException | None
-    ) -> None:
+    def _record(self, item: pytest.Function, name: str | None, error: BaseException | None) -> None:
         if name is None:
             raise LookupError(f"mark it with one of the exercises: {', '.join(self.exercises)}")
+        is_hidden = item.path == self.graders
         if name not in self.exercises:
-            hint = "" if item.path == self.graders else ". Run: autograder verify --update"
+            hint = "" if is_hidden else ". Run: autograder verify --update"
             raise LookupError(f"it is for {_no_exercise(name)}{hint}")
-        if not isinstance(points, int | float) or not 0 <= points < float("inf"):
-            raise ValueError(f"points must be a number from 0 up, not {points!r}")
-        exercise, calls = self.exercises[name], list[Call]()
-        if item.path == self.graders:
-            exercise.tests.append(Test(points, "rng" in item.fixturenames, calls))
+        exercise, marker = self.exercises[name], marker_of(item)
+        test = Test(marker.points, "rng" in item.fixturenames, [])
+        exercise.tests += [test] * is_hidden
         if isinstance(error, AssertionError) and not error.args:
             error.args = ("an assert failed; note that check(...) needs none, and returns nothing",)
         if error:
             raise error
-        for packed, view in item.stash.get(ASKED, []):
-            expected = trusted.answer(self.reference[name], packed)
-            call = Call(packed, expected, view, _result_names(self.reference[name], expected.value))
-            if raised := call.expected.raised:
+        _refuse_unknown(marker.forbid)
+        if marker.manual:
+            exercise.manual = exercise.manual or is_hidden
+        elif scenario := item.stash.get(SCENARIO, None):
+            if self._rehearse(scenario, marker):
+                test.scenario = scenario
+                exercise.scenarios += [scenario] * (not is_hidden)
+            elif is_hidden:
+                exercise.tests.pop()
+        else:
+            test.calls = self._calls(item, exercise, marker)
+            exercise.public += [] if is_hidden else test.calls
+
+    def _rehearse(self, scenario: Scenario, marker: Marker) -> bool:
+        """False if it skips itself."""
+        if marker.tolerance:
+            raise ValueError("rtol and atol are for check(...). With student, assert np.allclose")
+        scenario.forbid, scenario.modules = marker.forbid, self.modules
+        play = scenario.rehearse(self.reference)
+        if play.error and not isinstance(play.error, pytest.skip.Exception):
+            why = f"{play.raised.kind}: {play.raised.message}" if play.raised else play.shown
+            fault = RuntimeError(f"the reference fails this test: {' '.join(why.split())}")
+            raise fault.with_traceback(play.error.__traceback__)
+        if not play.error and not play.answers:
+            raise ValueError("it never uses student")
+        return play.passed
+
+    def _calls(self, item: pytest.Function, exercise: Exercise, marker: Marker) -> list[Call]:
+        calls, function = [], self.reference[exercise.name]
+        for packed, view, raises in item.stash.get(ASKED, []):
+            expected = trusted.answer(function, packed)
+            call = Call(packed, expected, view, _result_names(function, expected.value))
+            call.raises, call.tolerance, call.forbid = raises, marker.tolerance, marker.forbid
+            if (raised := expected.raised) and not raises:
                 raise RuntimeError(f"the reference raised {raised.kind}: {raised.message}")
-            if OPAQUE in packed + call.expected.data or not equal(call.parts, call.parts):
-                raise ValueError("an argument or the reference's result is not plain data")
-            exercise.may_change.update(call.expected.changed)
+            if OPAQUE in packed + expected.data or not equal(call.parts, call.parts):
+                hint = "Test objects through the student fixture."
+                raise ValueError(f"an argument or the reference's result is not plain data. {hint}")
+            exercise.may_change.update(expected.changed)
             calls.append(call)
         if not calls:
-            raise ValueError("it never calls check(...)")
-        if item.path != self.graders:
-            exercise.public += calls
+            raise ValueError("it never calls check(...), and does not take student")
+        return calls
+
+
+@functools.cache
+def _refuse_unknown(forbid: tuple[str, ...]) -> None:
+    """A misspelt name would forbid nothing. A package that is not installed here may be there."""
+    for name in forbid:
+        if "." in name and importlib.util.find_spec(name.partition(".")[0]):
+            try:
+                pkgutil.resolve_name(name)
+            except (ImportError, AttributeError):
+                raise LookupError(f"forbid names {name}, which does not exist") from None

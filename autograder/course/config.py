@@ -46,6 +46,7 @@ class LatePolicy(Struct, frozen=True, forbid_unknown_fields=True):
 class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
     due: datetime | None = None  # in the course's zone, unless it has an offset
+    stand_ins: bool = True  # whether the reference may take the place of a failed earlier exercise
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):

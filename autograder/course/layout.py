@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import secrets
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,7 +11,7 @@ from pathlib import Path
 import autograder
 from autograder.course.config import Config, read_config
 from autograder.course.folders import files_in
-from autograder.course.stubs import BEGIN, without_solutions
+from autograder.course.stubs import BEGIN, exercises_in, without_solutions
 from autograder.errors import Unusable
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
@@ -127,26 +128,34 @@ class Course:
     def reference_sources(self, lesson: str) -> dict[str, str]:
         return {name: self.reference_source(name) for name in self.up_to(lesson)}
 
+    def definitions(self, lesson: str) -> dict[str, ast.stmt]:
+        """The reference's statement for each exercise, in order."""
+        source, graders = self.reference_source(lesson), self.graders(lesson)
+        has_margin_region = f"\n{BEGIN}" in f"\n{source}" and graders.exists()
+        text = decode(graders.read_bytes()) if has_margin_region else ""
+        graded = re.findall(r"exercise\(\s*[\"'](\w+)", text)
+        return exercises_in(source, parse(source), graded)
+
     def exercises(self, lesson: str) -> list[str]:
-        """The reference's functions that hold a solution region, in order."""
-        source = self.reference_source(lesson)
-        lines = source.split("\n")
-        return [
-            node.name
-            for node in parse(source).body
-            if isinstance(node, ast.FunctionDef)
-            and any(line.strip() == BEGIN for line in lines[node.lineno : node.end_lineno])
-        ]
+        return list(self.definitions(lesson))
 
     def stub_source(self, lesson: str) -> str:
-        return without_solutions(self.reference_source(lesson), self.reference(lesson))
+        source = self.reference_source(lesson)
+        return without_solutions(source, self.reference(lesson), self.definitions(lesson))
 
     def syllabus(self, lesson: str) -> Syllabus:
         lessons = self.up_to(lesson)
         stubs = [Source(name, self.stub_source(name)).outline for name in lessons]
         drafts = [s.draft for stub in stubs for s in stub.statements if not s.is_placeholder]
-        exercises = {name: self.exercises(name) for name in lessons}
-        return Syllabus(lesson, exercises, [draft for draft in drafts if draft])
+        definitions = {name: self.definitions(name) for name in lessons}
+        variables = [
+            name
+            for nodes in definitions.values()
+            for name, node in nodes.items()
+            if not isinstance(node, ast.FunctionDef | ast.ClassDef)
+        ]
+        exercises = {name: list(nodes) for name, nodes in definitions.items()}
+        return Syllabus(lesson, exercises, [draft for draft in drafts if draft], variables)
 
     def marking_files(self, lesson: str) -> list[Path]:
         """Every file of the course that can change this lesson's marks or feedback."""

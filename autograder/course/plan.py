@@ -10,11 +10,13 @@ import numpy as np
 from autograder.course.answers import Answer
 from autograder.course.fixtures import View
 from autograder.course.right_solutions import Milestones, RightSolutions
-from autograder.values.codec import from_bytes
+from autograder.course.scenarios import Play, Scenario
+from autograder.values.codec import from_bytes, split
 from autograder.values.compare import (
     ALIKE,
+    Comparison,
+    Tolerance,
     as_numbers,
-    equal,
     in_form_of,
     is_pandas,
     is_rearranged,
@@ -34,6 +36,9 @@ class Call:
     view: View | None = None
     names: tuple[str, ...] = ()  # of a tuple's items
     milestones: Milestones = field(default_factory=Milestones)  # as a handout has them recorded
+    raises: tuple[str, ...] = ()  # one of these types must be raised
+    tolerance: Tolerance | None = None
+    forbid: tuple[str, ...] = ()
     # A class's right answers come in few roundings, so each needs comparing only once.
     _right: set[bytes] = field(default_factory=set, init=False)
 
@@ -45,8 +50,8 @@ class Call:
     def parts(self) -> dict[str, Any]:
         """What earns marks separately: a tuple's items, a view's keys, or else the whole value."""
         value = self.expected.value
-        if self.view:
-            return self.view(value, *self.arguments)
+        if self.view and not self.raises:
+            return self._seen_through(self.view, value)
         if isinstance(value, tuple) and len(value) == len(self.names) > 0:
             return dict(zip(self.names, value, strict=True))
         if isinstance(value, tuple) and 0 < len(value) <= len(_ORDINALS):
@@ -67,7 +72,7 @@ class Call:
 
     def parts_of(self, answer: Answer) -> dict[str, Any] | None:
         """The answer cut in the same way; None if it is not that kind of thing."""
-        if self._is_outsized(answer) or answer.raised:
+        if self._is_outsized(answer) or answer.raised or self.raises:
             return None
         value = answer.value
         if self.view:
@@ -78,16 +83,27 @@ class Call:
             return dict(zip(self.parts, items_of(value), strict=True))
         return None
 
+    def _seen_through(self, view: View, value: Any) -> dict[str, Any]:
+        positional, keywords = split(self.arguments)
+        return view(value, *positional, **keywords)
+
     def _viewed(self, value: Any, view: View) -> dict[str, Any] | None:
         try:
             value = in_form_of(value, self.expected.value)
             return (
-                view(value, *self.arguments) if is_same_kind(value, self.expected.value) else None
+                self._seen_through(view, value)
+                if is_same_kind(value, self.expected.value)
+                else None
             )
         except Exception:  # the view works on the reference's result, so this one is at fault
             return None
 
     def wrong_parts(self, answer: Answer) -> list[str]:
+        if self.forbid and not answer.reply.used.keys().isdisjoint(self.forbid):
+            return list(self.parts)
+        if self.raises:
+            is_raised = answer.raised and not set(answer.raised.types).isdisjoint(self.raises)
+            return [] if is_raised else list(self.parts)
         if answer.signature == self.expected.data or answer.signature in self._right:
             return []
         if (given := self.parts_of(answer)) is None:
@@ -100,7 +116,7 @@ class Call:
 
     def _is_right(self, name: str, actual: Any) -> bool:
         expected = self.parts[name]
-        if not equal(actual, expected):
+        if not Comparison(tolerance=self.tolerance).equal(actual, expected):
             return False
         return name not in self._sorted_parts or list(actual.index) == list(expected.index)
 
@@ -137,6 +153,7 @@ class Test:
     points: float
     seeded: bool
     calls: list[Call]
+    scenario: Scenario | None = None
 
 
 @dataclass
@@ -145,6 +162,7 @@ class Mistake:
     explanation: str
     contract: bool
     answer: Callable[[Call], Answer]
+    play: Callable[[Scenario], Play] | None = None
 
 
 @dataclass(eq=False)
@@ -156,6 +174,8 @@ class Exercise:
     mistakes: list[Mistake] = field(default_factory=list)
     may_change: set[int] = field(default_factory=set)  # arguments that the reference ever alters
     fault: str | None = None
+    scenarios: list[Scenario] = field(default_factory=list)  # the visible ones
+    manual: bool = False  # staff mark it
     right: RightSolutions | None = None  # only where the solutions are at hand
 
     def milestones(self, call: Call) -> Milestones:
@@ -170,6 +190,21 @@ class Exercise:
         """The first, if every grader compares through one."""
         views = [call.view for test in self.tests for call in test.calls]
         return views[0] if views and all(views) else None
+
+    @property
+    def hidden_scenarios(self) -> list[Scenario]:
+        return [test.scenario for test in self.tests if test.scenario]
+
+    @property
+    def forbid(self) -> tuple[str, ...]:
+        """What any of its checks forbids."""
+        checks: list[Call | Scenario] = [
+            *self.public,
+            *self.scenarios,
+            *self.hidden,
+            *self.hidden_scenarios,
+        ]
+        return tuple(sorted({name for check in checks for name in check.forbid}))
 
     @cached_property
     def hidden(self) -> list[Call]:

@@ -7,6 +7,7 @@ import numpy as np
 from autograder.course.answers import Answer
 from autograder.course.plan import Call, Exercise
 from autograder.diagnosis.verdict import Example
+from autograder.values.codec import split
 from autograder.values.compare import as_numbers
 from autograder.values.display import first_lines, show
 from autograder.values.figures import Figure
@@ -16,8 +17,10 @@ CURVE_POINTS = range(5, 1001)
 
 
 def show_call(exercise: Exercise, call: Call) -> str:
-    names = [f"{name}=" for name in exercise.parameters] + [""] * len(call.arguments)
-    texts = [name + show(value, "    ") for name, value in zip(names, call.arguments, strict=False)]
+    positional, keywords = split(call.arguments)
+    names = [f"{name}=" for name in exercise.parameters] + [""] * len(positional)
+    texts = [name + show(value, "    ") for name, value in zip(names, positional, strict=False)]
+    texts += [f"{name}={show(value, '    ')}" for name, value in keywords.items()]
     if sum(map(len, texts)) < 60:
         return f"{exercise.name}({', '.join(texts)})"
     return f"{exercise.name}(\n" + "".join(f"    {text},\n" for text in texts) + ")"
@@ -35,7 +38,8 @@ def example(exercise: Exercise, call: Call, answer: Answer | None) -> Example:
             return show(parts["result"])
         return "\n".join(f"{name}: {show(parts.get(name))}" for name in wrong or parts)
 
-    shown = Example(show_call(exercise, call), describe(call.parts))
+    wanted = f"it raises {' or '.join(call.raises)}" if call.raises else describe(call.parts)
+    shown = Example(show_call(exercise, call), wanted)
     if answer:
         shown.printed = first_lines(answer.printed)
     if given:

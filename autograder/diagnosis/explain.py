@@ -1,5 +1,8 @@
 """From a mark and its evidence to the verdict that people read."""
 
+import ast
+import contextlib
+import inspect
 import re
 from typing import NamedTuple
 
@@ -11,17 +14,20 @@ from autograder.diagnosis.general import CAUSES, SYMPTOMS, first_of
 from autograder.diagnosis.misses import Diagnosis
 from autograder.diagnosis.slip_words import UNEXPLAINED, words_for
 from autograder.diagnosis.steps import shape_made, steps
-from autograder.diagnosis.verdict import ALL_PASSED, FaultyLine, Verdict
-from autograder.diagnosis.wording import SLIPS, describe, explanation, lay_out
+from autograder.diagnosis.verdict import ALL_PASSED, Example, FaultyLine, Verdict
+from autograder.diagnosis.wording import SLIPS, describe, explanation, forbidden, lay_out
 from autograder.judge.conventions import stray_pattern
 from autograder.judge.evidence import Evidence
 from autograder.judge.marks import Mark, Outcome
 from autograder.search.faults import Fault, Located
+from autograder.source.parsing import UNPARSABLE
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
 from autograder.text import printable, shorten
+from autograder.values.display import first_lines
 from autograder.worker.protocol import Raised
 
+MAX_WRITTEN = 30_000  # characters; a spreadsheet's cell holds little more
 _ABOUT_SHAPE = ("entrywise_product", "matrix_product", "missing_sum", "missing_axis", "wrong_axis")
 _ABOUT_SHAPE += ("transpose", "shapes_differ", "reshaped", "missing_index")  # type: ignore[assignment]
 
@@ -45,7 +51,7 @@ class Clues(NamedTuple):
 
 
 def plain_verdict(exercise: Exercise, outcome: Outcome, text: str) -> Verdict:
-    score = {"passed": exercise.points, "grader_fault": None}.get(outcome, 0)
+    score = {"passed": exercise.points, "grader_fault": None, "pending": None}.get(outcome, 0)
     return Verdict(
         score=score, max_score=exercise.points, outcome=outcome, explanation=text, feedback=text
     )
@@ -54,6 +60,20 @@ def plain_verdict(exercise: Exercise, outcome: Outcome, text: str) -> Verdict:
 def fault_verdict(exercise: Exercise) -> Verdict:
     text = "The grader failed on this exercise, through no fault of yours. It has no mark yet."
     return plain_verdict(exercise, "grader_fault", text)
+
+
+def written_verdict(exercise: Exercise, source: Source) -> Verdict:
+    """Nothing is run: staff read the text of a string, or else the code."""
+    last = source.outline.binding(exercise.name)[-1:]
+    written = "" if not last or last[0].is_blank or last[0].is_placeholder else last[0].text
+    with contextlib.suppress(*UNPARSABLE):
+        match ast.parse(written).body:
+            case [ast.Assign(value=ast.Constant(str(text)))]:
+                written = inspect.cleandoc(text)
+    said = "Staff mark this answer." if written else "No answer was found. Staff will look."
+    verdict = plain_verdict(exercise, "pending", said)
+    verdict.written = printable(shorten(written, MAX_WRITTEN))
+    return verdict
 
 
 def explain(evidence: Evidence, mark: Mark, setting: Setting, clues: Clues) -> Verdict:
@@ -81,16 +101,22 @@ def explain(evidence: Evidence, mark: Mark, setting: Setting, clues: Clues) -> V
     verdict.explanation = "\n".join(filter(None, [remark, account])) + _credit(setting)
 
     shown = visible.shown
-    if visible.example:
+    play = None if visible.example else visible.shown_play
+    raised = (shown and shown.raised) or (play and play.raised) or None
+    if evidence.used:
+        pass  # its values may well be right
+    elif play:
+        verdict.example = Example("", "", printed=first_lines(play.printed), assertion=play.shown)
+    elif visible.example:
         verdict.example = example(exercise, visible.example, shown)
         verdict.steps = steps(visible) if shown else []
-    if not verdict.mistake and not evidence.errors:
+    if evidence.wrong and not verdict.mistake and not evidence.errors:
         verdict.answer = digest(*(evidence.answers[call].data for call in evidence.wrong))
-    verdict.error = shown.raised.kind if shown and shown.raised else None
+    verdict.error = raised.kind if raised else None
     if verdict.faulty_lines:
         place = lesson, verdict.faulty_lines[0]
     else:
-        crashed_at = shown.raised.place if shown and shown.raised else None
+        crashed_at = raised.place if raised else None
         place = (clues.cause and clues.cause.place) or crashed_at or place
     return lay_out(verdict, evidence.modules, place)
 
@@ -139,9 +165,18 @@ def _advice(
 
 def cause_of(evidence: Evidence, mark: Mark, setting: Setting) -> Diagnosis | None:
     """What explains the whole result comes before a pattern that fits it."""
-    if not evidence.failing or evidence.stop or setting.waits_for:
+    if evidence.passes or evidence.stop or setting.waits_for:
         return None
+    if used := evidence.used:
+        return Diagnosis(
+            "forbidden", forbidden(used), place=next(filter(None, used.values()), None)
+        )
     slips, known, strays = mark.causes
+    if not slips and all(call.raises for call in evidence.wrong):  # no values to go by
+        found = in_the_text.leftover_raise(evidence) or (
+            known and Diagnosis(known.id, known.explanation)
+        )
+        return found or obstacle(evidence, setting)[0]
     if slips:
         texts = [SLIPS[slip] for slip in slips] + [f"Look at {' and '.join(strays)}."] * bool(
             strays
@@ -177,6 +212,8 @@ def obstacle(evidence: Evidence, setting: Setting) -> tuple[Diagnosis | None, Ra
 def _unwritten(evidence: Evidence, mark: Mark, syllabus: Syllabus) -> str:
     name = evidence.exercise.name
     guess = in_the_text.misspelling(name, evidence.modules[syllabus.lesson], syllabus)
+    if name in syllabus.variables:
+        return f"Not started: give {name} its value, in a line that is not indented."
     if mark.outcome == "missing":
         advice = guess or "Check its spelling and its indentation."
         return f"There is no function called {name}. {advice}"

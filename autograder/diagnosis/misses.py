@@ -29,7 +29,7 @@ def misses_in(evidence: Evidence) -> list[Miss]:
     """Every answer's take on each part that was ever wrong; none unless all have those parts."""
     parts = {part for wrong in evidence.wrong.values() for part in wrong}
     misses = []
-    for call, answer in evidence.answers.items():
+    for call, answer in ((c, a) for c, a in evidence.answers.items() if not c.raises):
         if (given := call.parts_of(answer)) is None or call.view:
             return []
         misses += [Miss(call, n, given[n], call.parts[n]) for n in call.parts if n in parts]

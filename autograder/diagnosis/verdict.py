@@ -17,6 +17,7 @@ class Example(Struct, omit_defaults=True):
     actual: str = ""
     printed: str = ""
     curves: tuple[list[float], list[float]] | None = None  # expected, actual; finite values only
+    assertion: str = ""  # in place of the call and its results, for a test that asserts
     figures: tuple[Figure, Figure] | None = None  # expected, actual
 
 
@@ -35,7 +36,7 @@ class Step(Struct):
 
 
 class Verdict(Struct, kw_only=True):
-    score: float | None  # None for a grader fault
+    score: float | None  # None for a grader fault, and for a written answer
     max_score: float
     outcome: Outcome
     mistake: str | None = None
@@ -50,6 +51,7 @@ class Verdict(Struct, kw_only=True):
     repaired: bool = False  # whether an edit of just those lines passed every check
     steps: list[Step] = []
     error: str | None = None  # the type of exception, if the student is shown it
+    written: str | None = None  # the answer to a question that staff mark
     answer: str | None = None  # equal for students whose wrong answers are identical
 
     @property

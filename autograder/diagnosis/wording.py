@@ -1,6 +1,7 @@
 """The words of a verdict. Of what the student's code said, they quote only `evidence.shown`."""
 
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from autograder.course.answers import STOPS
@@ -9,7 +10,7 @@ from autograder.judge.evidence import Evidence
 from autograder.source.text import Modules
 from autograder.text import printable, shorten
 from autograder.values.figures import Figure
-from autograder.worker.protocol import Place, Raised
+from autograder.worker.protocol import LOOPS, Place, Raised
 
 SLIPS = {
     "column_vectors_only": "Your function is right only when its 1-D arguments are turned into "
@@ -54,6 +55,13 @@ def explanation(
 
 def _what_happened(evidence: Evidence, is_said: bool, is_located: bool) -> str:
     shown, stop, call = evidence.shown, evidence.stop, evidence.example
+    if evidence.used:
+        return ""
+    if evidence.failed_scenarios and not call and not stop:
+        return _of_scenarios(evidence)
+    if shown and call and call.raises and not stop:
+        happened = describe(shown.raised, "failed") if shown.raised else "Yours returns."
+        return f"On this input your function must raise {' or '.join(call.raises)}. {happened}"
     if shown and shown.raised and not stop:
         return describe(shown.raised, "failed")
     if stop:
@@ -76,6 +84,28 @@ def _what_happened(evidence: Evidence, is_said: bool, is_located: bool) -> str:
     )
 
 
+def _of_scenarios(evidence: Evidence) -> str:
+    """Of a hidden test, only what its author wrote."""
+    failed, lines = evidence.failed_scenarios, []
+    if play := evidence.shown_play:
+        lines.append(
+            describe(play.raised, "failed", "code") if play.raised else "It fails this check."
+        )
+    elif failed[0] in evidence.exercise.scenarios:
+        lines.append("It fails a visible check. `pytest assignments` shows how.")
+    else:
+        lines.append(f"It fails {len(failed)} of the {len(evidence.exercise.tests)} hidden tests.")
+    said = dict.fromkeys(evidence.plays[each].said for each in failed[: 1 if play else None])
+    return "\n".join(filter(None, [*lines, *said]))
+
+
+def forbidden(names: Iterable[str]) -> str:
+    listed = " and ".join(
+        "a loop" if name == LOOPS else name.removeprefix("builtins.") for name in names
+    )
+    return f"Your code uses {listed}, which this exercise does not allow."
+
+
 def _difference(part: str, actual: Any, expected: Any) -> str:
     part = part[:1].upper() + part[1:]
     is_missing = actual is None or (isinstance(actual, list) and not actual)
@@ -84,11 +114,11 @@ def _difference(part: str, actual: Any, expected: Any) -> str:
     return f"{part}: {'missing' if is_missing else 'other values than expected'}."
 
 
-def describe(raised: Raised, failed: str) -> str:
+def describe(raised: Raised, failed: str, noun: str = "function") -> str:
     if raised.kind in STOPS:
         return f"Your code {STOPS[raised.kind]}"
     what = shorten(f"{raised.kind}: {raised.message}".rstrip(": ."), 600)
-    return printable(f"Your function {failed} with {what}.")
+    return printable(f"Your {noun} {failed} with {what}.")
 
 
 def lay_out(verdict: Verdict, sources: Modules, place: Place | None) -> Verdict:
@@ -103,6 +133,7 @@ def lay_out(verdict: Verdict, sources: Modules, place: Place | None) -> Verdict:
     if example := verdict.example:
         lines.append("")
         labelled = {"Call": example.call, "Expected": example.expected, "You gave": example.actual}
+        labelled["Check"] = example.assertion
         for label, text in (labelled | {"Printed": example.printed}).items():
             if text:
                 lines.append(f"{label + ':':10}{textwrap.indent(text, ' ' * 10).lstrip()}")

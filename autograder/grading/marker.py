@@ -49,7 +49,8 @@ class LessonMarker:
         course, lesson = self.course, self.lesson
         reference = Excerpts(course.reference_sources(lesson))
         exercises = collect(course, lesson, course.seed)
-        return Examiner(self.syllabus, exercises, reference, course.config.limits)
+        stand_ins = course.config.lessons[lesson].stand_ins
+        return Examiner(self.syllabus, exercises, reference, course.config.limits, stand_ins)
 
     def prove_confinement(self) -> None:
         from autograder.grading.probe import prove

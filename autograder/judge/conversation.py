@@ -11,13 +11,16 @@ from msgspec.structs import replace
 
 from autograder.course.answers import Answer, Asides
 from autograder.course.config import Limits
+from autograder.course.scenarios import Play, Scenario
 from autograder.runners.interface import Runner, Worker
 from autograder.worker import protocol
 from autograder.worker.protocol import (
+    Begin,
     Blocked,
     Called,
     Calls,
     Defined,
+    Finish,
     Load,
     Loaded,
     Picture,
@@ -31,6 +34,7 @@ from autograder.worker.protocol import (
     Tell,
     Try,
     Typed,
+    Use,
 )
 
 TICK = 0.1
@@ -65,6 +69,8 @@ class Conversation:
         self.running: Running | None = None  # the last that the worker said of where it is
         self.fatal: list[Place] = []  # statements that hung or ended a worker
         self.stopped: dict[str, str] = {}  # functions that are not asked again, and why
+        self.forbidden: dict[str, list[str]] = {}  # for each function, what its calls must not use
+        self.presumed: dict[str, list[str]] = {}  # and what it is held to use, seen or not
         self.has_returned: set[str] = set()
         self.has_timed_out: set[str] = set()
         self.seconds: defaultdict[str, float] = defaultdict(float)
@@ -158,7 +164,7 @@ class Conversation:
             index, asides = pending[0], Asides()
             try:
                 batch = [(calls[each][0], Raw(calls[each][1])) for each in pending]
-                self._send(Calls(batch, int(self.limits.output_kb * 1024) if listen else 0))
+                self._send(Calls(batch, self._room(listen), self.forbidden))
                 for index in pending:
                     asides = Asides()
                     reply = self._reply(calls[index][0], self.limits.cpu_seconds, asides)
@@ -179,6 +185,42 @@ class Conversation:
             answers.get(index) or Answer.stopped(self.stopped[name])
             for index, (name, _) in enumerate(calls)
         ]
+
+    def _room(self, listen: bool) -> int:
+        return int(self.limits.output_kb * 1024) if listen else 0
+
+    def play(self, name: str, scenario: Scenario, draft: Try | None = None) -> tuple[Play, Answer]:
+        """With the worker's last word on it. One test that hangs costs only itself."""
+        account = ASIDE if draft else name
+        if draft:
+            self.seconds[account] = self.received[account] = 0
+        stop = "" if draft else self.stopped.get(name, "")
+        if not stop and not self.worker:
+            self.start()
+
+        def ask(request: Begin | Use | Finish) -> Answer:
+            nonlocal stop
+            if stop:
+                return Answer.stopped(stop)
+            asides = Asides()
+            try:
+                self._send(request)
+                if isinstance(request, Begin):
+                    return Answer(Reply())
+                reply = self._reply(account, self.limits.cpu_seconds, asides)
+                if isinstance(request, Finish):
+                    self._watch(closely=False)
+                return Answer(reply, asides)
+            except (Stop, Excess) as reason:
+                self.close()
+                stop, self.seconds[account] = str(reason), 0
+                if not draft and (stop != "timeout" or name in self.has_timed_out):
+                    self.stopped[name] = stop
+                self.has_timed_out.add(account)
+                return Answer.stopped(stop, asides)
+
+        ask(Begin(name, self._room(not draft), draft))
+        return scenario.play(ask), ask(Finish())
 
     def _watch(self, closely: bool) -> None:
         if self.worker and (excess := self.worker.excess(closely)):
@@ -202,6 +244,7 @@ class Conversation:
                         self.received[account] -= len(png)
                 case _:
                     raise Stop("garbled")
+        message.used |= dict.fromkeys(self.presumed.get(account, ()), ("", 0))
         if message.raised and message.raised.kind == "MemoryError":
             raise Stop("MemoryError")  # what it still holds must not starve the other functions
         return message

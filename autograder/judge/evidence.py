@@ -1,5 +1,6 @@
 """One function's answers to all its checks, and what they add up to."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,16 +11,18 @@ from msgspec import Raw
 
 from autograder.course.answers import STOPS, Answer
 from autograder.course.plan import Call, Exercise, Mistake, Test
+from autograder.course.scenarios import Play, Scenario
 from autograder.judge.bench import Bench
 from autograder.judge.conversation import Conversation
 from autograder.source.draft import Draft, draft_of
 from autograder.source.outline import Statement
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules
-from autograder.values.compare import as_numbers, close, equal
+from autograder.values.compare import ALIKE, as_numbers, close, equal
 from autograder.values.figures import Figure
-from autograder.worker.protocol import Defined, Loaded, Made, Probe, Raised, Try
+from autograder.worker.protocol import LOOPS, Defined, Loaded, Made, Place, Probe, Raised, Try
 
+_MEDDLING = ("settrace", "_getframe", "currentframe", "autograder.worker", "os.write")
 Ask = Callable[[list[tuple[str, bytes]]], list[Answer]]
 
 
@@ -33,6 +36,7 @@ class Evidence:
     modules: Modules = field(default_factory=dict)
     is_stub: bool = False
     sealed: bool = False  # the worker held reference code, so nothing that it said may be shown
+    plays: dict[Scenario, Play] = field(default_factory=dict)  # the visible ones first
     draft: Draft = ()  # once it has failed
     made: list[Made] = field(default_factory=list)  # by the draft's lines, on the example
 
@@ -54,7 +58,50 @@ class Evidence:
 
     @property
     def errors(self) -> list[Raised]:
-        return [error for answer in self.answers.values() if (error := answer.raised)]
+        """Those that no test was waiting for."""
+        raised = [
+            answer.raised
+            for call, answer in self.answers.items()
+            if not call.raises or call.wrong_parts(answer)
+        ]
+        return [
+            error for error in [*raised, *(play.raised for play in self.plays.values())] if error
+        ]
+
+    @property
+    def heard(self) -> list[Answer]:
+        """Every answer, to calls and to the steps of tests."""
+        return [*self.answers.values(), *(a for play in self.plays.values() for a in play.answers)]
+
+    @property
+    def was_run(self) -> bool:
+        return bool(self.answers or self.plays)
+
+    @property
+    def failed_scenarios(self) -> list[Scenario]:
+        return [scenario for scenario, play in self.plays.items() if not play.passed]
+
+    @property
+    def passes(self) -> bool:
+        return not self.failing and not self.failed_scenarios
+
+    @property
+    def used(self) -> dict[str, Place | None]:
+        """What it used that is forbidden, and where, if a visible check showed that."""
+        exercise, found = self.exercise, dict[str, Place | None]()
+        seen = [
+            (call in exercise.public, answer.reply.used) for call, answer in self.answers.items()
+        ]
+        seen += [(each in exercise.scenarios, play.used) for each, play in self.plays.items()]
+        for is_visible, used in sorted(seen, key=lambda each: each[0]) if exercise.forbid else ():
+            found |= {
+                n: used[n]
+                if is_visible and not self.sealed and used[n][0] in self.modules
+                else None
+                for n in exercise.forbid
+                if n in used
+            }
+        return found
 
     @property
     def stop(self) -> str | None:
@@ -115,20 +162,29 @@ class Evidence:
         """Whether the student's own self-check should have passed it."""
         public = [self.answers.get(call) for call in self.exercise.public]
         is_tidy = all(a and set(a.changed) <= self.exercise.may_change for a in public)
-        return bool(self.answers) and is_tidy and not self.example
+        is_played = not set(self.failed_scenarios) & set(self.exercise.scenarios)
+        return self.was_run and is_tidy and is_played and not self.example
 
     @property
     def shown(self) -> Answer | None:
         """The only answer that feedback may quote."""
         return self.answers[self.example] if self.example and not self.sealed else None
 
+    @property
+    def shown_play(self) -> Play | None:
+        """Likewise, of the tests that assert."""
+        failed = (each for each in self.failed_scenarios if each in self.exercise.scenarios)
+        return None if self.sealed else next((self.plays[each] for each in failed), None)
+
     @cached_property
     def known_mistake(self) -> Mistake | None:
         calls = [*self.wrong, *(call for call in self.answers if call not in self.wrong)]
+        scenarios = [] if self.wrong else self.failed_scenarios
         matches = [
             mistake
             for mistake in self.exercise.mistakes
             if all(call.alike(self.answers[call], mistake.answer(call)) for call in calls)
+            if all(mistake.play and _same(self.plays[s], mistake.play(s)) for s in scenarios)
         ]
         return matches[0] if len(matches) == 1 else None
 
@@ -138,7 +194,9 @@ class Evidence:
         A tuple's items get the half whatever their number, as one small slip may spoil several.
         Nothing counts until the function has shown that it computes.
         """
-        tests, points = self.exercise.tests, 0.0
+        played = [test for test in self.exercise.tests if test.scenario]
+        asserted = sum(t.points for t in played if t.scenario not in self.failed_scenarios)
+        tests, points = [test for test in self.exercise.tests if test.calls], 0.0
         seeded = [call for test in tests if test.seeded for call in test.calls]
         computes = not seeded or any(c not in self.wrong and c.is_unguessable for c in seeded)
         for test in tests:
@@ -150,7 +208,7 @@ class Evidence:
             elif right:
                 is_viewed = any(call.view for call in test.calls)
                 points += test.points / 2 * (len(right) / (len(parts) - 1) if is_viewed else 1)
-        return points if computes else 0
+        return asserted + (points if computes else 0)
 
     def _is_telling(self, test: Test, part: str) -> bool:
         """Whether neither a constant nor a memorised answer could have got this part right."""
@@ -161,8 +219,19 @@ class Evidence:
         fixed = [call for other in self.exercise.tests if not other.seeded for call in other.calls]
         guesses = (call.parts.get(part) for call in [*self.exercise.public, *fixed])
         numbers = [as_numbers(call.parts.get(part)) for call in test.calls]
+        only_raises = all(call.raises for call in test.calls)
         is_nought = all(n is not None and close(np.zeros_like(n), n) for n in numbers)
-        return test.seeded and not is_nought and not any(map(fits_all, guesses))
+        return test.seeded and not (is_nought or only_raises) and not any(map(fits_all, guesses))
+
+
+def _same(one: Play, other: Play) -> bool:
+    """Whether every step of a test gave the same value."""
+    pairs = zip(one.answers, other.answers, strict=False)
+    return len(one.answers) == len(other.answers) and all(
+        a.signature == b.signature
+        or (not a.raised and not b.raised and ALIKE.equal(a.value, b.value))
+        for a, b in pairs
+    )
 
 
 def gather(
@@ -183,6 +252,10 @@ def gather(
         for (evidence, call), answer in zip(calls, answers, strict=True):
             evidence.answers[call] = answer
 
+    def play(scenarios: list[tuple[Evidence, Scenario]]) -> None:
+        for evidence, scenario in scenarios:
+            evidence.plays[scenario], _ = conversation.play(evidence.exercise.name, scenario)
+
     found = []
     for exercise in exercises:
         defined = loaded.functions.get(exercise.name)
@@ -192,20 +265,39 @@ def gather(
         evidence.is_stub = any(map(syllabus.is_stub, evidence.statements()[:1]))
         found.append(evidence)
     live = [e for e in found if e.defined and not e.broken and not e.is_stub]
+    for exercise in (evidence.exercise for evidence in live if evidence.exercise.forbid):
+        conversation.forbidden[exercise.name] = list(exercise.forbid)
+        conversation.presumed[exercise.name] = _presumed(exercise.forbid, modules)
     ask([(e, call) for e in live for call in e.exercise.public], not sealed)
+    play([(e, scenario) for e in live for scenario in e.exercise.scenarios])
     for evidence in live if not sealed else ():
         _watch_example(evidence, syllabus)
     ask([(e, call) for e in live for call in e.exercise.hidden], False)
+    play([(e, scenario) for e in live for scenario in e.exercise.hidden_scenarios])
     for evidence in live:
-        if evidence.failing and not evidence.draft:
+        if not evidence.passes and not evidence.draft:
             evidence.draft = _draft(evidence, syllabus)
     return found
+
+
+def _presumed(forbid: tuple[str, ...], modules: Modules) -> list[str]:
+    """Code that reaches for the worker's own machinery could hide a use, so a mention counts."""
+    texts = [source.text for source in modules.values()]
+    if not any(word in text for word in _MEDDLING for text in texts):
+        return []
+    words = {name: "for|while" if name == LOOPS else name.rpartition(".")[2] for name in forbid}
+    return [name for name in forbid if re.search(rf"\b({words[name]})\b", "\n".join(texts))]
 
 
 def _watch_example(evidence: Evidence, syllabus: Syllabus) -> None:
     answers = evidence.answers
     call = next((call for call in answers if call.wrong_parts(answers[call])), None)
-    if call and not evidence.stop and not isinstance(call.expected.value, Figure):
+    if (
+        call
+        and not evidence.stop
+        and not evidence.used
+        and not isinstance(call.expected.value, Figure)
+    ):
         evidence.draft = _draft(evidence, syllabus)
         if evidence.draft and evidence.bench:
             for trial in evidence.bench.run([evidence.draft], [call], "values"):

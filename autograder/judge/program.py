@@ -20,7 +20,10 @@ class Extent(IntEnum):
 
 
 def load_for(modules: Modules, syllabus: Syllabus, extent: Extent) -> Load:
-    lesson, load = syllabus.lesson, Load(syllabus.lesson, {}, syllabus.exercises)
+    lesson, load = (
+        syllabus.lesson,
+        Load(syllabus.lesson, {}, syllabus.exercises, syllabus.variables),
+    )
     load.libraries = libraries_of(modules, syllabus)
     load.as_main = extent >= _extent_of_main(modules[lesson])
     for name, source in modules.items():
@@ -63,7 +66,7 @@ def _steps(
     answered: set[str] = set()
     for statement in source.outline.statements:
         step = Step(statement.line, statement.last, statement.text, statement.function)
-        if statement.function in answered and syllabus.is_stub(statement):
+        if answered.intersection(statement.binds) and syllabus.is_stub(statement):
             continue  # a pasted copy of the handout never replaces an answer
         if statement.kind == "broken":
             step.text, step.syntax_error = "", (statement.error_line, statement.error)

@@ -49,9 +49,11 @@ def investigate(evidence: Evidence) -> Causes:
 
 def _lost_precision(evidence: Evidence) -> str | None:
     """Which checks such work fails is luck, so it is known by all of its answers together."""
+    if any(call.tolerance or call.raises for call in evidence.wrong):
+        return None
     names = {name for parts in evidence.wrong.values() for name in parts}
     pairs = []
-    for call, answer in evidence.answers.items():
+    for call, answer in ((c, a) for c, a in evidence.answers.items() if not c.raises):
         if (given := call.parts_of(answer)) is None:
             return None
         pairs += [(given.get(name), part) for name, part in call.parts.items() if name in names]
@@ -151,8 +153,10 @@ def _turned(answer: Answer, call: Call) -> Answer:
 
 def _is_reordered(answers: dict[Call, Answer]) -> bool:
     """Whether one rearrangement, of a tuple's items or a matrix's columns, makes all right."""
-    pairs = [(call.parts_of(answer), call.parts) for call, answer in answers.items()]
-    if any(call.view for call in answers) or any(given is None for given, _ in pairs):
+    pairs = [
+        (call.parts_of(answer), call.parts) for call, answer in answers.items() if not call.raises
+    ]
+    if not pairs or any(call.view for call in answers) or any(given is None for given, _ in pairs):
         return False
     rearrangements: list[Callable[[list[Any]], list[Any]]] = [
         lambda parts, order=order: [parts[n] for n in order]  # type: ignore[misc]

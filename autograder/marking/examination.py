@@ -94,10 +94,14 @@ class Examination:
 
     def examine(self, exercises: list[Exercise]) -> dict[str, Finding]:
         """The definitions alone first. What fails is tried again with more of the file run."""
-        best = self._findings(self._run(Extent.DEFINITIONS), exercises)
+        # A variable is whatever the whole file leaves in it.
+        variables = [each for each in exercises if each.name in self.syllabus.variables]
+        has_script = variables and added_by(Extent.WHOLE_FILE, self.modules, self.syllabus.lesson)
+        first = Extent.WHOLE_FILE if has_script else Extent.DEFINITIONS
+        best = self._findings(self._run(first), exercises)
         for extent in (Extent.WHOLE_FILE, Extent.AS_PROGRAM):
             again = [f.evidence.exercise for f in best.values() if _may_gain(f, extent)]
-            if again and added_by(extent, self.modules, self.syllabus.lesson):
+            if again and extent > first and added_by(extent, self.modules, self.syllabus.lesson):
                 for name, finding in self._findings(self._run(extent), again).items():
                     if finding.rank >= best[name].rank:  # on a tie, the fuller run is the truer
                         if _signatures(finding) == _signatures(best[name]):
@@ -129,7 +133,7 @@ class Examination:
         try:
             result = mark(evidence)
             if self.student and result.outcome in _FAILED_WHEN_CALLED:
-                called = [name for a in evidence.answers.values() for name in a.asides.called]
+                called = [name for answer in evidence.heard for name in answer.asides.called]
                 waits_for = self.student.first_failing(exercise.name, called)
                 setting = setting._replace(waits_for=waits_for)
             clues = Clues(cause_of(evidence, result, setting))
@@ -138,7 +142,7 @@ class Examination:
             raise
         except Exception as error:  # the engine's own, which must not stop the class
             fault = traceback.format_exception_only(error)[-1].strip()
-            empty = replace(evidence, answers={})
+            empty = replace(evidence, answers={}, plays={})
             return Finding(Mark("grader_fault"), empty, setting, talk, fault=fault)
 
     def forgive_dependencies(self, findings: dict[str, Finding], reference: Excerpts) -> None:
@@ -149,7 +153,7 @@ class Examination:
         vector, or perhaps too slowly for this one.
         """
         for name, first in findings.items():
-            if first.outcome not in _FAILED_WHEN_CALLED or not first.evidence.answers:
+            if first.outcome not in _FAILED_WHEN_CALLED or not first.evidence.was_run:
                 continue
             before = [n for n in self.syllabus.before(name) if name not in reference.closure([n])]
             failed = [n for n in before if n not in findings or not findings[n].passed]
@@ -178,11 +182,14 @@ class Examination:
         run = Run(talk := self._standing_in(first.conversation, names, reference))
         try:
             loaded, before = run.loaded, first.evidence
-            if before.wrong and not before.changed_input and not _changes_a_failure(before, talk):
+            only_values = before.wrong and not (
+                before.changed_input or before.failed_scenarios or before.used
+            )
+            if only_values and not _changes_a_failure(before, talk):
                 return None
             [evidence] = gather(talk, loaded, [before.exercise], self.modules, self.syllabus)
             used = tuple(name for name in names if name in talk.called)
-            if not (used and evidence.answers):
+            if not (used and evidence.was_run):
                 return None
             evidence.defined = before.defined  # as it was before any reference code
             return self._conclude(evidence, first.setting._replace(stand_ins=used), talk)
@@ -233,7 +240,7 @@ class Examination:
 
 
 def _signatures(finding: Finding) -> list[bytes]:
-    return [answer.signature for answer in finding.evidence.answers.values()]
+    return [answer.signature for answer in finding.evidence.heard]
 
 
 def _may_gain(finding: Finding, extent: Extent) -> bool:
@@ -243,7 +250,7 @@ def _may_gain(finding: Finding, extent: Extent) -> bool:
         name, later = finding.evidence.exercise.name, finding.evidence.statements()[1:]
         return any(name in statement.binds for statement in later)
     evidence = finding.evidence
-    lacks_a_name = not evidence.answers or any(e.kind == "NameError" for e in evidence.errors)
+    lacks_a_name = not evidence.was_run or any(e.kind == "NameError" for e in evidence.errors)
     return extent < Extent.AS_PROGRAM or lacks_a_name
 
 

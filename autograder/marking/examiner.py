@@ -9,7 +9,7 @@ from autograder.course.config import Limits
 from autograder.course.excerpts import Excerpts
 from autograder.course.layout import digest
 from autograder.course.plan import Exercise
-from autograder.diagnosis.explain import fault_verdict, plain_verdict
+from autograder.diagnosis.explain import fault_verdict, plain_verdict, written_verdict
 from autograder.diagnosis.verdict import Verdict
 from autograder.flags import Flag
 from autograder.intake.submission import Submission
@@ -41,6 +41,7 @@ class Examiner:
     exercises: list[Exercise]
     reference: Excerpts
     limits: Limits
+    stand_ins: bool = True
 
     def mark(self, submission: Submission, runner: Runner) -> Marked:
         if submission.problem:
@@ -58,20 +59,29 @@ class Examiner:
     def _mark(self, submission: Submission, version: int, runner: Runner) -> Marked:
         modules = submission.versions[version]
         with closing(Examination(modules, self.syllabus, self.limits, runner)) as examination:
-            findings = examination.examine([e for e in self.exercises if not e.fault])
-            examination.forgive_dependencies(findings, self.reference)
+            findings = examination.examine(
+                [e for e in self.exercises if not e.fault and not e.manual]
+            )
+            if self.stand_ins:
+                examination.forgive_dependencies(findings, self.reference)
             examination.locate_faults(findings, self.reference)
-        verdicts = {
-            e.name: fault_verdict(e) if e.fault else findings[e.name].verdict
-            for e in self.exercises
-        }
+        source = modules[self.syllabus.lesson]
+
+        def verdict(exercise: Exercise) -> Verdict:
+            if exercise.fault:
+                return fault_verdict(exercise)
+            if exercise.manual:
+                return written_verdict(exercise, source)
+            return findings[exercise.name].verdict
+
+        verdicts = {exercise.name: verdict(exercise) for exercise in self.exercises}
         flags = [remarks.fault(e.name, e.fault) for e in self.exercises if e.fault]
         flags += remarks.flags(examination, findings, submission.self_check)
         marked = Marked(verdicts, remarks.notes(examination, findings), flags, version)
-        source = modules[self.syllabus.lesson]
         if any(self.syllabus.progress(source).values()):
             marked.code_digest = digest(source.text.encode())
-        marked.copies_reference = all(self._is_copied(e.name, source) for e in self.exercises)
+        names = [e.name for e in self.exercises if e.name not in self.syllabus.variables]
+        marked.copies_reference = bool(names) and all(self._is_copied(n, source) for n in names)
         return marked
 
     def _is_copied(self, name: str, source: Source) -> bool:
@@ -86,6 +96,6 @@ class Examiner:
 def _body(function: str) -> list[str]:
     with suppress(*UNPARSABLE):
         match ast.parse(function).body:
-            case [ast.FunctionDef() as node]:
+            case [ast.FunctionDef() | ast.ClassDef() as node]:
                 return [ast.dump(each) for each in node.body[bool(ast.get_docstring(node)) :]]
     return []

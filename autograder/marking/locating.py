@@ -19,7 +19,11 @@ from autograder.source.syllabus import Syllabus
 def can_search(evidence: Evidence) -> bool:
     """What ended a worker once would do so again, unless it is a loop, whose steps are counted."""
     is_endless = evidence.stop == "timeout" and any(map(is_loop, evidence.draft))
-    return bool(evidence.draft) and (not evidence.stop or is_endless)
+    return (
+        bool(evidence.draft and evidence.failing)
+        and not evidence.used
+        and (not evidence.stop or is_endless)
+    )
 
 
 def search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Located:

@@ -33,6 +33,7 @@ OUTCOMES = {
     "not_started": "Not started",
     "missing": "Missing",
     "grader_fault": "Grader fault",
+    "pending": "Not marked yet",
 }
 HOW_TO_SETTLE: dict[Kind, str] = {
     "fault": "Fix the grader, or give this exercise a `score`.",
@@ -201,9 +202,11 @@ def _cells(result: Result, exercises: Iterable[str]) -> Markup:
 
 
 def _rows(example: Example, whose: str) -> list[tuple[str, str]]:
-    texts = (example.call, example.expected, example.actual, example.printed)
+    texts = (example.call, example.expected, example.actual, example.assertion, example.printed)
     return [
-        row for row in zip(("Call", "Expected", whose, "Printed"), texts, strict=True) if row[1]
+        row
+        for row in zip(("Call", "Expected", whose, "Check", "Printed"), texts, strict=True)
+        if row[1]
     ]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from autograder.course.plan import Call, Exercise
 from autograder.search.variations import is_fair, variation
-from autograder.values.codec import to_bytes
+from autograder.values.codec import Keywords, to_bytes
 from autograder.values.compare import as_numbers, is_pandas
 
 MAX_CALLS, MAX_TRIES, MAX_DRAWS = 3, 60, 4
@@ -25,7 +25,7 @@ Fails = Callable[[Call], bool]
 def small_example(exercise: Exercise, failing: list[Call], fails: Fails) -> Call | None:
     secret = {call.packed for call in exercise.hidden}
     for hidden in sorted(failing, key=lambda call: len(call.packed))[:MAX_CALLS]:
-        if not all(map(_can_be_redrawn, hidden.arguments)):
+        if hidden.raises or not all(map(_can_be_redrawn, hidden.arguments)):
             continue
         small = _shrunk(exercise, hidden, fails)
         rng = random.Random(hidden.packed)  # so that the draws cannot be undone without the call
@@ -81,6 +81,8 @@ def _cut(value: Any, lengths: frozenset[int], by: int, from_front: bool) -> Any:
             return slice(None)
         return slice(by, None) if from_front and not axis else slice(length - by)
 
+    if isinstance(value, Keywords):
+        return Keywords({key: _cut(item, lengths, by, from_front) for key, item in value.items()})
     if isinstance(value, dict):
         keys = list(value)[kept(len(value))]
         return {key: _cut(value[key], lengths, by, from_front) for key in keys}
@@ -93,7 +95,8 @@ def _cut(value: Any, lengths: frozenset[int], by: int, from_front: bool) -> Any:
 def _can_be_redrawn(value: Any) -> bool:
     """Text cannot, so it would give the hidden input away."""
     if isinstance(value, dict):
-        return all(map(_can_be_redrawn, [*value, *value.values()]))
+        keys = [] if isinstance(value, Keywords) else list(value)
+        return all(map(_can_be_redrawn, [*keys, *value.values()]))
     if isinstance(value, list | tuple):
         return all(map(_can_be_redrawn, value))
     numbers = as_numbers(value)
@@ -134,7 +137,9 @@ def _redrawn(arguments: list[Any], rng: random.Random, digits: int) -> list[Any]
 
 def _mapped(value: Any, change: Callable[[float], float]) -> Any:
     if isinstance(value, dict):
-        return {_mapped(key, change): _mapped(item, change) for key, item in value.items()}
+        return type(value)(
+            {_mapped(key, change): _mapped(item, change) for key, item in value.items()}
+        )
     if isinstance(value, list | tuple):
         return type(value)(_mapped(item, change) for item in value)
     if is_pandas(value):
@@ -142,4 +147,8 @@ def _mapped(value: Any, change: Callable[[float], float]) -> Any:
     if isinstance(value, np.ndarray):
         changed = [change(float(number)) for number in value.flat]
         return np.array(changed).reshape(value.shape).astype(value.dtype)
-    return value if value is None or isinstance(value, bool) else type(value)(change(float(value)))
+    return (
+        value
+        if value is None or isinstance(value, bool | str)
+        else type(value)(change(float(value)))
+    )

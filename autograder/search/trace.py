@@ -14,8 +14,8 @@ from autograder.source.draft import Draft, end_of, headers_above, read_by, writt
 from autograder.values.compare import as_numbers
 from autograder.values.fingerprints import Kind, fingerprint, pieces_of
 from autograder.worker.observe import undefined_name
-from autograder.worker.trials import Endless
 from autograder.worker.protocol import ENTRY, RETURNED, Sighting, Trial
+from autograder.worker.trials import Endless
 
 # What a line made: a milestone, a value that is none, or nothing that tells.
 Standing = Literal["right", "off", "plain"]
@@ -36,7 +36,9 @@ class Goal(NamedTuple):
 @lru_cache(maxsize=256)
 def goal_of(exercise: Exercise, call: Call) -> Goal:
     parts = list(call.parts.values())
-    are_numbers = not call.view and all(as_numbers(part) is not None for part in parts)
+    are_numbers = not (call.view or call.tolerance) and all(
+        as_numbers(part) is not None for part in parts
+    )
     results = tuple(fingerprint(part).exact for part in parts) if are_numbers else ()
     is_choice = len(parts) == 1 and not any(each.is_unguessable for each in exercise.public)
     is_single = not isinstance(parts[0], list) and not getattr(parts[0], "ndim", 0)
@@ -87,7 +89,7 @@ class Trace:
         """Fingerprints show most results to be wrong, at far less cost than comparing them."""
         call, results = self.goal.call, self.goal.results
         given = self.returned[-len(results) :]
-        if self.trial.reply.raised:
+        if self.trial.reply.raised and not call.raises:
             return len(call.parts)
         is_laid_out = len(given) == len(results) == len(set(results))
         wrong = sum(map(operator.ne, given, results)) if is_laid_out else 0

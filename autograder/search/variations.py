@@ -1,5 +1,6 @@
 """Calls that no grader asked for, made from ones that it did."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +15,7 @@ def variation(exercise: Exercise, like: Call, arguments: list[Any]) -> Call | No
     """None if the reference makes nothing sensible of these arguments."""
     assert exercise.right
     packed = to_bytes(arguments)
-    call = Call(packed, next(exercise.right.answers(packed)), like.view, like.names)
+    call = replace(like, packed=packed, expected=next(exercise.right.answers(packed)))
     try:
         is_sound = not call.expected.raised and _is_finite(call) >= _is_finite(like)
     except Exception:  # the author's view, on an input that it was not written for
@@ -40,7 +41,7 @@ def irregular(exercise: Exercise, call: Call) -> Call | None:
         return np.where(varies, value * rng.uniform(0.9, 1.1, value.shape), value)
 
     arguments = [nudged(argument) for argument in call.arguments]
-    if call.view or not exercise.right or to_bytes(arguments) == call.packed:
+    if call.view or call.raises or not exercise.right or to_bytes(arguments) == call.packed:
         return None
     other = variation(exercise, call, arguments)
     return other if other and is_fair(exercise, other) else None

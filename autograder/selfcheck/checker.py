@@ -1,13 +1,14 @@
 """Checks a student's own lessons, on the same path that grading takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from autograder.course.fixtures import Asked
 from autograder.course.layout import Course
 from autograder.course.recording import Recording
-from autograder.diagnosis.explain import plain_verdict
+from autograder.course.scenarios import Scenario
+from autograder.diagnosis.explain import plain_verdict, written_verdict
 from autograder.diagnosis.verdict import Verdict
 from autograder.intake.own_work import OwnWork
 from autograder.judge.conversation import Debug
@@ -27,7 +28,7 @@ class Checked(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return self.verdict.outcome == "passed"
+        return self.verdict.outcome in ("passed", "pending")
 
 
 @dataclass
@@ -71,19 +72,27 @@ class LessonChecker:
     def notes(self) -> list[str]:
         return self.work.notes + remarks.notes(self.examination, {})
 
-    def check(self, name: str, asked: list[Asked] | None = None) -> Checked:
-        exercise = self.recording.exercise(name, asked)
+    def check(
+        self, name: str, asked: list[Asked] | None = None, scenarios: Sequence[Scenario] = ()
+    ) -> Checked:
+        exercise = self.recording.exercise(name, asked, scenarios)
         if problem := self.work.problem:
             checked = Checked(name, self.file, plain_verdict(exercise, "missing", problem))
+        elif exercise.manual:
+            verdict = written_verdict(exercise, self.work.modules[self.lesson])
+            unwritten = plain_verdict(exercise, "not_started", "Not started: write your answer.")
+            checked = Checked(name, self.file, verdict if verdict.written else unwritten)
         else:
             findings = self.examination.examine([exercise])
             self.examination.locate_faults(findings)
             checked = self._checked(name, findings[name])
-        self.checked[name] = checked
+        if self.checked.get(name, checked).passed:  # of an exercise's tests, a failure stands
+            self.checked[name] = checked
+        self.checked.setdefault(name, checked)
         return checked
 
     def _checked(self, name: str, finding: Finding) -> Checked:
-        answers, shown = list(finding.evidence.answers.values()), finding.evidence.shown
+        answers, shown = finding.evidence.heard, finding.evidence.shown
         printed = "".join(answer.printed for answer in answers)
         pictures = (png for each in ([shown] if shown else answers) for png in each.asides.pictures)
         cause = self.failing.get(finding.setting.waits_for)

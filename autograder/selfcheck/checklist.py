@@ -13,15 +13,21 @@ from autograder.values.sketch import side_by_side
 
 Lessons = list[tuple[LessonChecker, list[Checked]]]
 PRINTED_LINES = 6
-_LABELS = {"passed": "passed", "not_started": "not started", "missing": "missing"}
-_COLOURS = {"passed": "green", "not started": "yellow", "waiting": "yellow"}
+_LABELS = {
+    "passed": "passed",
+    "not_started": "not started",
+    "missing": "missing",
+    "pending": "answered",
+}
+_COLOURS = {"passed": "green", "answered": "green", "not started": "yellow", "waiting": "yellow"}
 
 
 def write_checklist(terminal: Any, lessons: Lessons, folder: Path) -> None:
     """Figures that differ are drawn in `folder`."""
+    lessons = [(checker, _one_for_each(rows)) for checker, rows in lessons]
     width = min(100, shutil.get_terminal_size().columns)
     for name, _, verdict, printed, *_ in (row for _, rows in lessons for row in rows):
-        if verdict.outcome not in ("passed", "not_started"):
+        if verdict.outcome not in ("passed", "not_started", "pending"):
             terminal.line("")
             terminal.write_sep("-", name, red=True)
             for position, paragraph in enumerate(verdict.explanation.split("\n")):
@@ -44,6 +50,15 @@ def write_checklist(terminal: Any, lessons: Lessons, folder: Path) -> None:
         for note in checker.notes:
             terminal.line(textwrap.fill(f"  Note: {note}", width, subsequent_indent="  "))
     terminal.line(f"\nNext: {_next_step(lessons)}\n", bold=True)
+
+
+def _one_for_each(rows: list[Checked]) -> list[Checked]:
+    """Of an exercise's several tests, the first that fails."""
+    found: dict[str, Checked] = {}
+    for row in rows:
+        if found.get(row.name, row).passed or row.name not in found:
+            found[row.name] = row
+    return list(found.values())
 
 
 def _saved_figures(path: Path, expected: Figure, actual: Figure) -> str:

@@ -11,10 +11,13 @@ import pytest
 from IPython.core.error import UsageError
 from IPython.display import SVG, Image, display
 
+from autograder.course.answers import Answer
 from autograder.course.config import suggest
-from autograder.course.fixtures import ASKED, Asked, Fixtures, exercise_of, run_pytest
+from autograder.course.fixtures import ASKED, SCENARIO, Asked, Fixtures, run_pytest
 from autograder.course.layout import PACKAGE, Course
+from autograder.course.marker import exercise_named_by
 from autograder.course.recording import Recording
+from autograder.course.scenarios import Scenario
 from autograder.errors import Unusable
 from autograder.intake.own_work import OwnWork
 from autograder.runners.plain import PlainRunner
@@ -30,6 +33,13 @@ from autograder.worker.protocol import Prompt
 
 
 def load_ipython_extension(shell: Any) -> None:
+    def example(line: str, cell: str) -> None:
+        """Run a lesson's example, and then forget its variables."""
+        before = dict(shell.user_ns)
+        shell.run_cell(cell)
+        shell.user_ns.clear()
+        shell.user_ns.update(before)
+
     def lesson(name: str) -> None:
         """Get this kernel ready for a lesson."""
         course = Course.open(PACKAGE.parent, secrets_needed=False)
@@ -38,6 +48,7 @@ def load_ipython_extension(shell: Any) -> None:
         magics = Magics(shell, course, name)
         for magic in (magics.check, magics.story, magics.hand_in):
             shell.register_magic_function(magic)
+        shell.register_magic_function(example, "cell")
         print("Ready. Fill in each function, run its cell, then run the %check below it.")
 
     shell.register_magic_function(lesson)
@@ -46,23 +57,37 @@ def load_ipython_extension(shell: Any) -> None:
 class Magics:
     def __init__(self, shell: Any, course: Course, lesson: str) -> None:
         self.course, self.lesson = course, lesson
-        self.syllabus = Recording.read(course.recording(lesson)).syllabus
+        self.recording = Recording.read(course.recording(lesson))
+        self.syllabus = self.recording.syllabus
         self.kernel = Kernel(shell, self.syllabus, course.config.limits)
         self.runner = PlainRunner(course.datasets, course.config.limits.memory_mb)
         self.asked: dict[str, list[Asked]] = {}
+        self.scenarios: dict[str, list[Scenario]] = {}
         sys.path.append(str(course.assignments))
-        run_pytest(course, [course.checks(lesson)], [Fixtures(course.datasets), self])
+        run_pytest(
+            course, [course.checks(lesson)], [Fixtures(course.datasets, self._expected), self]
+        )
         with contextlib.suppress(OSError):  # the docstrings' paths then work from here too
             shutil.copytree(course.datasets, self.kernel.home / "datasets")
 
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
-        if marked := exercise_of(item):
-            self.asked.setdefault(marked[0], []).extend(item.stash.get(ASKED, []))
+        if name := exercise_named_by(item):
+            self.asked.setdefault(name, []).extend(item.stash.get(ASKED, []))
+            if SCENARIO in item.stash:
+                self.scenarios.setdefault(name, []).append(item.stash[SCENARIO])
+
+    @property
+    def _runnable(self) -> list[str]:
+        """A written answer is in a text cell, which the kernel never sees."""
+        return [name for name in self.syllabus.own if not self.recording.exercises[name].manual]
+
+    def _expected(self, item: pytest.Item, packed: bytes) -> Answer:
+        return self.recording.expected(exercise_named_by(item) or "", packed)
 
     def check(self, name: str) -> None:
         """Run an exercise's visible checks on the cells that have been run."""
         if not name:
-            print(_listed(self._check(self.syllabus.own, self.kernel.live)))
+            print(_listed(self._check(self._runnable, self.kernel.live)))
             return
         if name not in self.syllabus.own:
             raise UsageError(f"No such exercise. {suggest(name, self.syllabus.own)}")
@@ -89,7 +114,8 @@ class Magics:
 
     def _check(self, names: list[str], read: Callable[[Syllabus], OwnWork]) -> list[Checked]:
         with contextlib.closing(Checker(self.course, self.runner, read, _debug, True)) as checker:
-            return [checker.lesson(self.lesson).check(n, self.asked.get(n)) for n in names]
+            lesson = checker.lesson(self.lesson)
+            return [lesson.check(n, self.asked.get(n), self.scenarios.get(n, [])) for n in names]
 
     def _drift(self, saved: OwnWork) -> Drift:
         unsaved = [cell for cell, time in self.kernel.ran_at.items() if time > saved.saved_at]
@@ -113,7 +139,7 @@ class Magics:
         if work.problem:
             raise UsageError(work.problem)
         begun = self.syllabus.progress(work.modules[self.lesson])
-        if unwritten := [name for name in self.syllabus.own if not begun.get(name)]:
+        if unwritten := [name for name in self._runnable if not begun.get(name)]:
             print(f"The story runs once you have written and run {', '.join(unwritten)}.")
             return
         answer, stopped = story.tell(self.course, self.syllabus, work.modules, self.runner)
@@ -150,7 +176,7 @@ class Magics:
 
 
 def _outcome(checked: Checked) -> str:
-    return checked.verdict.outcome.replace("_", " ")
+    return checked.verdict.outcome.replace("_", " ").replace("pending", "answered")
 
 
 def _listed(rows: list[Checked]) -> str:

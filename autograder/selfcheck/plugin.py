@@ -14,6 +14,7 @@ from autograder.errors import Unusable
 from autograder.runners.plain import PlainRunner
 
 if TYPE_CHECKING:
+    from autograder.course.answers import Answer
     from autograder.selfcheck.checker import Checked, Checker
     from autograder.worker.protocol import Prompt
 
@@ -42,6 +43,10 @@ def install_self_check(config: pytest.Config, conftest: str) -> None:
     plugins.register(SelfCheckPlugin(course), "selfcheck")
 
 
+def _lesson_of(item: pytest.Item) -> str:
+    return item.path.stem.removeprefix("test_")
+
+
 class SelfCheckPlugin:
     def __init__(self, course: Course) -> None:
         self.course = course
@@ -61,7 +66,7 @@ class SelfCheckPlugin:
         from autograder.course.fixtures import Fixtures
 
         sys.path.append(str(self.course.assignments))
-        config.pluginmanager.register(Fixtures(self.course.datasets))
+        config.pluginmanager.register(Fixtures(self.course.datasets, self._expected))
         if config.option.verbose == 0:
             config.option.verbose = -1
         config.option.reportchars = "E"
@@ -74,6 +79,12 @@ class SelfCheckPlugin:
         course = self.course
         read = partial(read_own_work, [course.assignments], limits=course.config.limits)
         return Checker(course, self.runner, read, self._debug)
+
+    def _expected(self, item: pytest.Item, packed: bytes) -> "Answer":
+        from autograder.course.marker import exercise_named_by
+
+        recording = self.checker.lesson(_lesson_of(item)).recording
+        return recording.expected(exercise_named_by(item) or "", packed)
 
     def _debug(self, prompt: "Prompt") -> str:
         capture: Any = self.config.pluginmanager.get_plugin("capturemanager")
@@ -90,14 +101,18 @@ class SelfCheckPlugin:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        from autograder.course.fixtures import ASKED, exercise_of
+        from autograder.course.fixtures import ASKED, SCENARIO
+        from autograder.course.marker import exercise_named_by
 
         yield
-        if not (marked := exercise_of(item)):
+        if not (name := exercise_named_by(item)):
             return
-        lesson, name = item.path.stem.removeprefix("test_"), marked[0]
+        lesson, scenarios = (
+            _lesson_of(item),
+            [item.stash[SCENARIO]] if SCENARIO in item.stash else [],
+        )
         try:
-            checked = self.checker.lesson(lesson).check(name, item.stash.get(ASKED, []))
+            checked = self.checker.lesson(lesson).check(name, item.stash.get(ASKED, []), scenarios)
         except Unusable as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         self.checked.setdefault(lesson, []).append(checked)

@@ -39,6 +39,7 @@ class Statement:
     binds: list[str] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     is_placeholder: bool = False  # a function that does nothing but pass, raise or return None
+    is_blank: bool = False  # it sets one variable to None, to ... or to no text
     todo_line: int = 0  # where its function raises NotImplementedError
     draft: str = ""  # the body of such a function, without its docstring, comments or layout
     error: str = ""
@@ -111,11 +112,12 @@ class _Reader:
                 text = text.encode()[: _end_of(node, text)][node.col_offset :].decode()
             statement = self.read_as(node, line, text)
             statement.last = last
-            if isinstance(node, ast.FunctionDef):
+            statement.is_blank = _is_blank(node)
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
                 _note_unwritten(statement, node, piece.offset)
 
     def read_as(self, node: ast.stmt, line: int, text: str) -> Statement:
-        statement = Statement(line, line, text, self._kind(node), binds=list(_bound_by(node)))
+        statement = Statement(line, line, text, self._kind(node), binds=list(bound_by(node)))
         statement.function = node.name if isinstance(node, _DEFINITIONS) else ""
         if "import" in text:
             statement.imports = list(_imports_in(node))
@@ -189,6 +191,13 @@ def _is_filler(node: ast.stmt) -> bool:
     return False
 
 
+def _is_blank(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign([ast.Name()], ast.Constant(value)):
+            return value is None or value is ... or (isinstance(value, str) and not value.strip())
+    return False
+
+
 def _is_todo(node: ast.AST) -> bool:
     match node:
         case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
@@ -196,7 +205,9 @@ def _is_todo(node: ast.AST) -> bool:
     return False
 
 
-def _note_unwritten(statement: Statement, function: ast.FunctionDef, offset: int) -> None:
+def _note_unwritten(
+    statement: Statement, function: ast.FunctionDef | ast.ClassDef, offset: int
+) -> None:
     body = [node for node in function.body if not _is_filler(node)]
     match body:
         case [] | [ast.Return(None | ast.Constant(None))]:
@@ -211,7 +222,7 @@ def _note_unwritten(statement: Statement, function: ast.FunctionDef, offset: int
             statement.draft = statement.text
 
 
-def _bound_by(statement: ast.stmt) -> Iterator[str]:
+def bound_by(statement: ast.stmt) -> Iterator[str]:
     pending: list[ast.AST] = [statement]
     while pending:
         match node := pending.pop():

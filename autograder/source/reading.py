@@ -1,6 +1,7 @@
 """A file's bytes as a Source, be it a script or a notebook."""
 
 import re
+from typing import Any
 
 import msgspec
 
@@ -10,6 +11,8 @@ from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
 from autograder.text import decode, unix_lines
 
+NO_ANSWER = "YOUR ANSWER HERE"
+_ANSWER = re.compile(r"<!-- answer: (\w+) -->")
 _DISGUISES = {
     "%pdf": "a PDF",
     "pk\3\4": "a zip or a Word document",
@@ -22,6 +25,7 @@ _DISGUISES = {
 class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] | None = None
+    metadata: Any = None
 
 
 class _Notebook(msgspec.Struct):
@@ -56,6 +60,8 @@ def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> So
         body = unix_lines("".join(cell.source or ""))
         if cell.cell_type == "code" and body:
             code[number] = body
+        elif (name := _answered_in(cell, body)) in syllabus.variables:
+            code[number] = f"{name} = {_ANSWER.sub('', body).replace(NO_ANSWER, '').strip()!r}"
         elif any(f"def {exercise}" in body for exercise in syllabus.taught):
             prose[number] = re.sub(r"```\s*\Z|\A```\w*", "", body)
     check_length(sum(len(body) + 1 for body in [*code.values(), *prose.values()]), limit)
@@ -65,6 +71,21 @@ def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> So
     wanted = [exercise for exercise in syllabus.taught if not answered.get(exercise)]
     retyped = {n: body for n, body in prose.items() if _answers(body, syllabus, wanted)}
     return Source.of_cells(name, dict(sorted((code | retyped).items()))) if retyped else source
+
+
+def variable_for(grade_id: str) -> str:
+    """The exercise that an nbgrader cell answers."""
+    return re.sub(r"\W|^(?=\d)", "_", grade_id)
+
+
+def _answered_in(cell: _Cell, body: str) -> str:
+    """A text cell is a written answer by its first line, or else by nbgrader's marks on it."""
+    if found := _ANSWER.search(body):
+        return found[1]
+    match cell.metadata:
+        case {"nbgrader": {"grade_id": str(name)}}:
+            return variable_for(name)
+    return ""
 
 
 def _answers(body: str, syllabus: Syllabus, wanted: list[str]) -> bool:

@@ -12,6 +12,7 @@ class Syllabus(Struct, frozen=True):
     lesson: str
     exercises: dict[str, list[str]]  # of this lesson and the earlier ones, in teaching order
     starters: list[str] = []  # the drafts of the stubs that come with some code
+    variables: list[str] = []  # the exercises that are neither functions nor classes
 
     @property
     def own(self) -> list[str]:
@@ -24,10 +25,13 @@ class Syllabus(Struct, frozen=True):
     def before(self, exercise: str) -> list[str]:
         """The exercises that this one of the lesson's may build on."""
         earlier_lessons = [name for name in self.taught if name not in self.own]
-        return earlier_lessons + self.own[: self.own.index(exercise)]
+        earlier = earlier_lessons + self.own[: self.own.index(exercise)]
+        return [name for name in earlier if name not in self.variables]
 
     def is_stub(self, statement: Statement) -> bool:
-        """Whether it is a function just as it was handed out."""
+        """Whether it is an exercise just as it was handed out."""
+        if statement.is_blank:
+            return statement.binds[0] in self.variables
         is_untouched = statement.is_placeholder or statement.draft in self.starters
         return bool(statement.todo_line) and is_untouched
 

@@ -19,12 +19,15 @@ from autograder.values.packed import (
     Cells,
     Column,
     Frame,
+    Handle,
     Items,
     Matrix,
     Members,
+    Named,
     Opaque,
     Packed,
     Pairs,
+    Recipe,
     Series,
     Spelt,
     Table,
@@ -49,6 +52,15 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
+class Keywords(dict[str, Any]):
+    """The last of a call's arguments, if it has any keywords."""
+
+
+def split(arguments: list[Any]) -> tuple[list[Any], dict[str, Any]]:
+    has_keywords = arguments and isinstance(arguments[-1], Keywords)
+    return (arguments[:-1], arguments[-1]) if has_keywords else (arguments, {})
+
+
 def to_bytes(value: Any) -> bytes:
     return encode(pack(value))
 
@@ -64,7 +76,7 @@ def pack(value: Any) -> Packed:
         return _pack_array(np.asarray(value))
     if isinstance(value, list | tuple | range | collections.deque):
         return Items([pack(item) for item in value], isinstance(value, tuple))
-    if value is None or isinstance(value, bool | TextFile | Matrix):
+    if value is None or isinstance(value, bool | TextFile | Matrix | Recipe | Handle):
         return value
     if isinstance(value, np.bool_):
         return bool(value)
@@ -73,7 +85,8 @@ def pack(value: Any) -> Packed:
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, dict):
-        return Pairs([pack(key) for key in value], [pack(item) for item in value.values()])
+        pairs = Pairs([pack(key) for key in value], [pack(item) for item in value.values()])
+        return Named(pairs) if isinstance(value, Keywords) else pairs
     if isinstance(value, set | frozenset):
         return Members(sorted(map(pack, value), key=encode), isinstance(value, frozenset))
     if pandas := sys.modules.get("pandas"):
@@ -140,8 +153,8 @@ def _pack_column(column: Any) -> Column:
     return Column(_pack_array(column.to_numpy(object)), name, known)
 
 
-def unpack(packed: Packed, depth: int = 0) -> Any:
-    """The Python value, with files and figures left as descriptions.
+def unpack(packed: Packed, depth: int = 0, make: Callable[[Packed], Any] | None = None) -> Any:
+    """The Python value. Files, functions and figures are left as descriptions, or go to `make`.
 
     What `pack` would not have made may raise any exception.
     """
@@ -149,14 +162,14 @@ def unpack(packed: Packed, depth: int = 0) -> Any:
         raise ValueError("nested too deeply")
 
     def each(items: list[Packed]) -> list[Any]:
-        return [unpack(item, depth + 1) for item in items]
+        return [unpack(item, depth + 1, make) for item in items]
 
     match packed:
         case Array():
             array = np.frombuffer(packed.data, packed.dtype).reshape(_sane(packed.shape))
             return array.copy() if array.ndim else array[()]
-        case Matrix():
-            return unpack(packed.array, depth + 1)
+        case Named():
+            return Keywords(unpack(packed.pairs, depth + 1, make))
         case Items():
             return tuple(each(packed.values)) if packed.is_tuple else each(packed.values)
         case Pairs():
@@ -169,7 +182,7 @@ def unpack(packed: Packed, depth: int = 0) -> Any:
             return _READERS[packed.kind](packed.text)
         case Series() | Frame() | Table():
             return _unpack_pandas(packed, depth + 1)
-    return packed
+    return make(packed) if make else packed
 
 
 def _sane(shape: tuple[int, ...]) -> tuple[int, ...]:

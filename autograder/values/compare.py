@@ -60,9 +60,17 @@ def aligned(actual: Any, expected: Any) -> tuple[Numbers, Numbers] | None:
     return got.reshape(wanted.shape), wanted
 
 
+class Tolerance(NamedTuple):
+    """An author's own, in the sense of np.isclose."""
+
+    rtol: float
+    atol: float
+
+
 class Comparison(NamedTuple):
     relative: float = 1e-6
     any_overflow: bool = False  # whether inf and NaN pass for each other
+    tolerance: Tolerance | None = None  # in place of `relative`
 
     def equal(self, actual: Any, expected: Any) -> bool:
         if isinstance(expected, dict):
@@ -101,6 +109,10 @@ class Comparison(NamedTuple):
     def _equal_numbers(self, actual: Any, expected: Any) -> bool:
         if not (pair := aligned(actual, expected)):
             return False
+        if self.tolerance:
+            rtol, atol = (max(each, 1e-14) for each in self.tolerance)  # the last digit is chance
+            with np.errstate(all="ignore"):
+                return bool(np.allclose(*pair, rtol, atol, equal_nan=True))
         relative = self.relative
         if _is_single_precision(actual) or _is_single_precision(expected):
             relative = max(relative, SINGLE_PRECISION)

@@ -11,7 +11,7 @@ from autograder.text import printable, shorten
 from autograder.values.codec import is_counted
 from autograder.values.compare import is_pandas
 from autograder.values.figures import Figure
-from autograder.values.packed import Opaque, TextFile
+from autograder.values.packed import Opaque, Recipe, TextFile
 
 MAX_ITEMS = 12
 MAX_TEXT = 600
@@ -62,6 +62,8 @@ def _code(value: Any) -> str:
             return "{" + _join(f"{_code(key)}: {_code(item)}" for key, item in value.items()) + "}"
         case TextFile():
             return f"<the path of a file holding {value.text!r}>"
+        case Recipe():
+            return value.label
         case Figure():
             return "a Figure"
         case Opaque():

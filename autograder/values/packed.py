@@ -92,6 +92,27 @@ class TextFile(Struct, tag=True):
     text: str
 
 
+class Named(Struct, tag=True):
+    """A call's keyword arguments, which come last."""
+
+    pairs: Pairs
+
+
+class Recipe(Struct, tag=True):
+    """An argument such as a function: run `code`, add `values`, and work out `expression`."""
+
+    label: str  # what feedback calls it
+    code: str
+    expression: str
+    values: "Packed"
+
+
+class Handle(Struct, tag=True):
+    """An object that stays in the worker."""
+
+    number: int
+
+
 class Opaque(Struct, tag=True):
     """Anything else: only the name of its type crosses."""
 
@@ -99,7 +120,8 @@ class Opaque(Struct, tag=True):
 
 
 _Single = None | bool | int | float | str | Spelt | TextFile | Figure | Opaque
-Packed = _Single | Array | Matrix | Cells | Items | Members | Pairs | Series | Frame | Table
+_Argument = Matrix | Named | Recipe | Handle
+Packed = _Single | _Argument | Array | Cells | Items | Members | Pairs | Series | Frame | Table
 
 encode = msgspec.msgpack.Encoder().encode
 OPAQUE = encode(Opaque(""))[:-1]  # how each begins; 0x82 starts no character of any text

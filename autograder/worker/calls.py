@@ -9,9 +9,19 @@ import numpy as np
 from msgspec import Raw
 
 from autograder.text import printable, shorten
-from autograder.values.codec import pack, to_bytes, unpack
+from autograder.values.codec import pack, split, to_bytes, unpack
 from autograder.values.figures import describe
-from autograder.values.packed import Items, Matrix, Packed, TextFile, decoder, encode
+from autograder.values.packed import (
+    Handle,
+    Items,
+    Matrix,
+    Packed,
+    Recipe,
+    TextFile,
+    decoder,
+    encode,
+)
+from autograder.worker.objects import Objects
 from autograder.worker.plots import close_figures
 from autograder.worker.protocol import Raised, Reply
 
@@ -29,28 +39,52 @@ def call(
 
     `show` is given the result if that is a figure.
     """
-    packed = decoder.decode(arguments)
-    assert isinstance(packed, Items)
-    given = [materialise(argument, folder) for argument in packed.values]
     try:
-        value = function(*given)
-        changed = [
-            position
-            for position, before in enumerate(packed.values)
-            if isinstance(given[position], list | dict | set) or hasattr(given[position], "shape")
-            if to_bytes(given[position])
-            != encode(before.array if isinstance(before, Matrix) else before)
-        ]
+        value, changed = _apply(function, arguments, folder)
         figure = describe(value)
         if figure and show:
             show(value)
-        return Reply(Raw(encode(figure or pack(value))), None, changed, _form(value))
+        return Reply(Raw(encode(figure or pack(value))), None, list(changed), _form(value))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         return Reply(raised=explain(error, modules))
     finally:
         close_figures()
+
+
+def use(
+    function: Callable[..., Any],
+    arguments: Raw,
+    folder: Path,
+    modules: Mapping[str, str],
+    objects: Objects,
+) -> Reply:
+    """One step of a test. The value holds the result, and then each argument that changed."""
+    try:
+        value, changed = _apply(function, arguments, folder, objects)
+        both = Items([objects.export(each) for each in (value, *changed.values())])
+        return Reply(Raw(encode(both)), None, list(changed))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return Reply(raised=explain(error, modules))
+
+
+def _apply(
+    function: Callable[..., Any], arguments: Raw, folder: Path, objects: Objects | None = None
+) -> tuple[Any, dict[int, Any]]:
+    packed = decoder.decode(arguments)
+    assert isinstance(packed, Items)
+    given = [materialise(argument, folder, objects) for argument in packed.values]
+    before = {
+        position: to_bytes(value)
+        for position, value in enumerate(given)
+        if isinstance(value, list | dict | set) or hasattr(type(value), "shape")
+    }
+    positional, keywords = split(given)
+    value = function(*positional, **keywords)
+    return value, {n: given[n] for n in before if to_bytes(given[n]) != before[n]}
 
 
 def _form(value: Any) -> str:
@@ -61,21 +95,34 @@ def _form(value: Any) -> str:
     return f"{type(value).__name__}{getattr(value, 'shape', '')}"
 
 
-def materialise(packed: Packed, folder: Path) -> Any:
-    if isinstance(packed, Matrix):
-        return unpack(packed).view(np.matrix)
-    if not isinstance(packed, TextFile):
-        return unpack(packed)
-    path = folder / packed.name
-    path.unlink(missing_ok=True)  # it may be a link to a read-only dataset
-    path.write_bytes(packed.text.encode())
-    return str(path)
+def materialise(packed: Packed, folder: Path, objects: Objects | None = None) -> Any:
+    """Only for arguments, which come from the course: a recipe is code."""
+
+    def made(each: Packed) -> Any:
+        match each:
+            case TextFile(name, text):
+                (path := folder / name).unlink(missing_ok=True)  # it may be a read-only link
+                path.write_bytes(text.encode())
+                return str(path)
+            case Matrix(array):
+                return unpack(array).view(np.matrix)
+            case Handle(number) if objects:
+                return objects.held[number]
+            case Recipe(_, code, expression, values):
+                namespace: dict[str, Any] = {}
+                exec(code, namespace)
+                namespace.update(unpack(values, make=made))
+                return eval(expression, namespace)
+        return each
+
+    return unpack(packed, make=made)
 
 
 def explain(error: BaseException, modules: Mapping[str, str]) -> Raised:
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     raised = Raised(kind, printable(shorten(str(error), 500)))
     raised.cause = printable(shorten(str(error.__cause__ or ""), 500))
+    raised.types = [each.__name__ for each in type(error).__mro__[:MAX_CAUSES]]
     for frame, line in traceback.walk_tb(error.__traceback__):
         if module := modules.get(frame.f_code.co_filename):
             raised.place, raised.function = (module, line or 1), frame.f_code.co_name

@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 
 from autograder.source.magics import RUN_FILE
 from autograder.worker.calls import explain
+from autograder.worker.forbidden import Code
 from autograder.worker.ipython import BUILT_INS
 from autograder.worker.protocol import Defined, Load, Loaded, Place, Raised, Response, Running, Step
 from autograder.worker.stand_ins import StandIns
@@ -30,6 +31,7 @@ class Loader:
     def __init__(self, load: Load, send: Callable[[Response], None]) -> None:
         self.load, self.send = load, send
         self.files = {module.file: name for name, module in load.modules.items()}
+        self.code = {module.file: Code(name, module.text) for name, module in load.modules.items()}
         self.exercises = {name for names in load.exercises.values() for name in names}
         self.stand_ins = StandIns(load, self.files, send)
         self.namespaces: dict[str, dict[str, Any]] = {}
@@ -67,7 +69,8 @@ class Loader:
             why = f"{exercise} is in {name}.py, which is not beside this file"
             if name in self.load.modules:
                 why = f"{name}.py does not define {exercise}"
-            namespace.setdefault(exercise, _absent(exercise, why))
+            if exercise not in self.load.variables:
+                namespace.setdefault(exercise, _absent(exercise, why))
         self.stand_ins.install(namespace)
 
     def _run(self, name: str, namespace: dict[str, Any]) -> None:
@@ -100,9 +103,11 @@ class Loader:
         namespace = self.namespaces[place[0]]
         for name in self.exercises:
             now = namespace.get(name)
-            if now is before.get(name):
+            if name not in namespace or (name in before and now is before[name]):
                 continue
-            if not callable(now):
+            if name in self.load.variables:
+                self.defined.update({name: Defined(place)} if place[0] == self.load.lesson else {})
+            elif not callable(now):
                 # A script's `predict = predict(...)` should not cost the function its marks.
                 namespace.update({name: before[name]} if name in before else {})
             elif place[0] == self.load.lesson:

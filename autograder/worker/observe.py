@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from types import FrameType, ModuleType
 from typing import Any
 
+from autograder.worker.forbidden import Guard
 from autograder.worker.loader import Loader
 from autograder.worker.protocol import Called, Reply
 
@@ -17,8 +18,25 @@ MAX_VARIABLES = 5
 UNDEFINED = re.compile(r"name '(\w+)' is not defined|(?:no attribute|local variable) '(\w+)'")
 
 
+def watching(
+    loader: Loader,
+    exercise: str,
+    function: Callable[..., Any],
+    forbidden: list[str],
+    answer: Callable[[Callable[..., Any]], Reply],
+) -> Reply:
+    """The reply, with what it used that is forbidden. A self-check also hears what it called."""
+    guard = Guard(forbidden, loader.code, loader.exercises - {exercise})
+    function = guard.around(function) if forbidden else function
+    reply = answer(_reporting_calls(loader)(function) if loader.load.interactive else function)
+    if loader.load.interactive and (missed := undefined_name(reply)) in loader.exercises:
+        loader.send(Called(missed))
+    reply.used = guard.used
+    return reply
+
+
 @contextmanager
-def reporting_calls(loader: Loader) -> Iterator[None]:
+def _reporting_calls(loader: Loader) -> Iterator[None]:
     """Tells the judge of each exercise as it is entered, under whatever name."""
     unseen, events = set(loader.exercises), 0
     aliases = {

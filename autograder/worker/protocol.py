@@ -15,6 +15,7 @@ MAGIC = b"\xa7lab"  # lets the judge refuse stray bytes at once
 Place = tuple[str, int]  # a module of the submission and a line in it
 Watch = Literal["", "sightings", "values"]
 Sighting = tuple[int, str, Kind, int, int]  # a draft's line, a variable, and its fingerprint
+LOOPS = "loops"  # among the names that an exercise forbids
 RETURNED, ENTRY = "return", "[]"  # in place of a variable's name: the result, and one entry
 Action = Literal[
     "read private files",
@@ -45,6 +46,7 @@ class Load(Struct, tag=True):
     lesson: str
     modules: dict[str, Module]
     exercises: dict[str, list[str]]  # of this lesson and the earlier ones
+    variables: list[str] = []  # the exercises that are neither functions nor classes
     libraries: list[str] = []  # imported first, outside the limits on the student's own code
     as_main: bool = False
     stand_ins: list[str] = []  # functions to replace with those of `stand_in_code`
@@ -56,6 +58,27 @@ class Load(Struct, tag=True):
 class Calls(Struct, tag=True):
     calls: list[tuple[str, Raw]]  # a function's name and its packed arguments
     output_limit: int
+    forbidden: dict[str, list[str]] = {}  # for each function, what to watch for
+
+
+class Begin(Struct, tag=True):
+    """Starts a test of this exercise, perhaps on a draft of it. The last test's handles lapse."""
+
+    exercise: str
+    output_limit: int
+    draft: "Try | None" = None
+
+
+class Use(Struct, tag=True):
+    """One step of that test, such as "call", on packed arguments that may hold handles."""
+
+    action: str
+    arguments: Raw
+    forbidden: list[str]
+
+
+class Finish(Struct, tag=True):
+    """Ends that test. For a draft, the reply's value is its Trial."""
 
 
 class Probe(Struct, tag=True):
@@ -98,6 +121,7 @@ class Raised(Struct):
     function: str = ""  # the function that holds that line
     cause: str = ""  # the message of the error that it was raised from
     refused: bool = False  # whether it, or any cause, is the system denying permission
+    types: list[str] = []  # its class, and those that it derives from
 
 
 class Defined(Struct):
@@ -115,6 +139,7 @@ class Reply(Struct, tag=True, omit_defaults=True):
     raised: Raised | None = None
     changed: list[int] = []  # positions of the arguments that the call altered
     form: str = ""  # the value's types and shapes, which packing evens out
+    used: dict[str, Place] = {}  # of what is forbidden
 
 
 class Made(Struct, array_like=True):
@@ -160,7 +185,7 @@ class Blocked(Struct, tag=True):
     action: Action
 
 
-Request = Load | Calls | Probe | Try | Tell | Typed
+Request = Load | Calls | Begin | Use | Finish | Probe | Try | Tell | Typed
 Response = Running | Loaded | Reply | Called | Printed | Picture | Prompt | Blocked
 requests: msgspec.msgpack.Decoder[Request] = msgspec.msgpack.Decoder(Request)
 responses: msgspec.msgpack.Decoder[Response] = msgspec.msgpack.Decoder(Response)

@@ -23,7 +23,19 @@ from autograder.worker import observe, plots, story, trials
 from autograder.worker.calls import call
 from autograder.worker.channel import Channel, Console, Output
 from autograder.worker.loader import Loader
-from autograder.worker.protocol import Called, Calls, Load, Picture, Probe, Reply, Tell, Try
+from autograder.worker.protocol import (
+    Begin,
+    Calls,
+    Finish,
+    Load,
+    Picture,
+    Probe,
+    Reply,
+    Tell,
+    Try,
+    Use,
+)
+from autograder.worker.stage import Stage
 
 THREAD_STACK = 2**21  # the usual 8 MB each would let the threads alone exhaust the memory limit
 STORY_OUTPUT = 2**20
@@ -45,20 +57,28 @@ def serve(channel: Channel, after_libraries: Callable[[], None]) -> NoReturn:
 
     channel.send(loader.import_lesson())
     vars(builtins)["input"] = lambda prompt="": ""  # "press Enter to go on" goes on
-    answer = _answer_student if load.interactive else _answer
+    stage = None
     while True:
         request = channel.receive()
         # The debugger opens once, and not again for each follow-up question.
-        is_heard = isinstance(request, Tell) or getattr(request, "output_limit", 0) > 0
-        debugger.is_on = load.interactive and is_heard
+        if not isinstance(request, Use):
+            is_heard = isinstance(request, Tell) or getattr(request, "output_limit", 0) > 0
+            debugger.is_on = load.interactive and is_heard
         match request:
-            case Calls(calls, output_limit):
+            case Calls(calls, output_limit, forbidden):
                 for name, arguments in calls:
                     output.allow(output_limit)
-                    channel.send(answer(loader, name, arguments, folder))
+                    channel.send(_answer(loader, name, arguments, folder, forbidden.get(name, [])))
+            case Begin(_, output_limit):
+                output.allow(output_limit)
+                stage = Stage(request, loader, folder)
+            case Use() if stage:
+                channel.send(stage.use(request))
+            case Finish() if stage:
+                channel.send(stage.finish())
             case Probe(name, arguments):
                 output.allow(0)
-                again = partial(_answer, loader, name, arguments, folder)
+                again = partial(call, loader.function(name), arguments, folder, loader.files)
                 channel.send(Reply(Raw(to_bytes(observe.variables_read(loader, again)))))
             case Try():
                 output.allow(0)
@@ -81,24 +101,16 @@ def import_libraries(names: Iterable[str]) -> None:
         plots.never_wait()
 
 
-def _answer(loader: Loader, name: str, arguments: Raw, folder: Path) -> Reply:
-    return call(loader.function(name), arguments, folder, loader.files)
-
-
-def _answer_student(loader: Loader, name: str, arguments: Raw, folder: Path) -> Reply:
-    """Also tells which exercises it called, and what its figure looks like."""
-
-    def watched(*given: Any) -> Any:
-        with observe.reporting_calls(loader):
-            return loader.function(name)(*given)
-
+def _answer(loader: Loader, name: str, arguments: Raw, folder: Path, forbidden: list[str]) -> Reply:
     def show(figure: Any) -> None:
         loader.send(Picture(plots.picture(figure)))
 
-    reply = call(watched, arguments, folder, loader.files, show if loader.load.pictures else None)
-    if (missed := observe.undefined_name(reply)) in loader.exercises:
-        loader.send(Called(missed))
-    return reply
+    def answer(function: Callable[..., Any]) -> Reply:
+        return call(
+            function, arguments, folder, loader.files, show if loader.load.pictures else None
+        )
+
+    return observe.watching(loader, name, loader.function(name), forbidden, answer)
 
 
 @dataclass

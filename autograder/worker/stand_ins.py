@@ -33,15 +33,15 @@ class StandIns:
     def _stand_in(self, name: str, theirs: Any) -> Callable[..., Any]:
         """It is called as theirs would be, whose parameters may be renamed or added to."""
         reference = self.references[name]
+        if isinstance(reference, type):
+            return self._class_stand_in(name, reference)
         parameters = inspect.signature(reference).parameters
         signature = inspect.signature(reference)
         with contextlib.suppress(TypeError, ValueError):
             signature = inspect.signature(theirs)
 
         def stand_in(*args: Any, **kwargs: Any) -> Any:
-            if name not in self.called:
-                self.called.add(name)
-                self.send(Called(name))
+            self._note(name)
             bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             keywords = {key: value for key, value in bound.kwargs.items() if key in parameters}
@@ -50,6 +50,18 @@ class StandIns:
         vars(stand_in).update(__signature__=signature)
         stand_in.__name__ = name
         return stand_in
+
+    def _class_stand_in(self, name: str, reference: type) -> type:
+        def new(cls: type, *args: Any, **kwargs: Any) -> Any:
+            self._note(name)
+            return object.__new__(cls)
+
+        return type(name, (reference,), {"__new__": new})
+
+    def _note(self, name: str) -> None:
+        if name not in self.called:
+            self.called.add(name)
+            self.send(Called(name))
 
     def _redirect(self, theirs: Any, stand_in: Callable[..., Any]) -> None:
         """The function itself changes, as a table, a class or another name may already hold it."""

@@ -4,7 +4,7 @@ import contextlib
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FrameType
@@ -17,9 +17,9 @@ from autograder.source.draft import entry_set_by, written_by
 from autograder.values.codec import to_bytes
 from autograder.values.fingerprints import fingerprint, kind_of
 from autograder.values.packed import Opaque, encode
-from autograder.worker.calls import call, explain
+from autograder.worker.calls import call
 from autograder.worker.loader import POSTPONED_ANNOTATIONS, Loader
-from autograder.worker.protocol import ENTRY, RETURNED, Made, Reply, Sighting, Trial, Try
+from autograder.worker.protocol import ENTRY, RETURNED, Made, Raised, Reply, Sighting, Trial, Try
 from autograder.worker.stand_ins import REFERENCE
 
 FILE = "<draft>"
@@ -35,34 +35,38 @@ class Endless(BaseException):
 
 def run(request: Try, loader: Loader, folder: Path) -> list[Trial]:
     """One trial for each draft on each call."""
-    trials, files = [], {*loader.files, REFERENCE}
     with warnings.catch_warnings(action="ignore"):
-        for code in request.drafts:
-            # The student's own functions stay as they are. Edits may call on NumPy.
-            namespace: dict[str, Any] = {"np": np, "print": _unheard} | loader.namespaces[
-                loader.load.lesson
-            ]
-            try:
-                exec(compile(code, FILE, "exec", POSTPONED_ANNOTATIONS), namespace)
-            except Exception as error:
-                trials += [Trial(Reply(raised=explain(error, {})))] * len(request.calls)
-                continue
-            trials += _trials(code, namespace[request.function], request, files, folder)
-    return trials
+        return [
+            trial for code in request.drafts for trial in _trials(code, request, loader, folder)
+        ]
 
 
-def _trials(code: str, function: Any, request: Try, files: set[str], folder: Path) -> list[Trial]:
-    trials: list[Trial] = []
-    for arguments in request.calls:
-        watcher = Watcher(code.split("\n"), request, files)
-        reply = call(watcher.around(function), arguments, folder, {FILE: FILE})
+def with_draft(code: str, loader: Loader) -> dict[str, Any] | None:
+    """A copy of the lesson's names, so that the student's functions stay. Edits may use NumPy."""
+    namespace: dict[str, Any] = {"np": np, "print": _unheard} | loader.namespaces[
+        loader.load.lesson
+    ]
+    try:
+        exec(compile(code, FILE, "exec", POSTPONED_ANNOTATIONS), namespace)
+    except Exception:
+        return None
+    return namespace
+
+
+def _trials(code: str, request: Try, loader: Loader, folder: Path) -> list[Trial]:
+    trials, reply = list[Trial](), Reply(raised=Raised("SyntaxError"))
+    namespace = with_draft(code, loader)
+    for arguments in request.calls if namespace else ():
+        watcher = Watcher(code, request, loader)
+        reply = call(
+            watcher.around((namespace or {})[request.function]), arguments, folder, {FILE: FILE}
+        )
         if len(reply.value) > request.max_bytes:
             reply.value = Raw(encode(Opaque("large")))
-        ran, sightings, made = list(watcher.ran), list(watcher.sightings), [*watcher.made.values()]
-        trials.append(Trial(reply, ran, sightings, made, request.max_steps - watcher.steps_left))
-        if reply.raised and reply.raised.kind == Endless.__name__:  # the rest would be as slow
-            return trials + [Trial(reply)] * (len(request.calls) - len(trials))
-    return trials
+        trials.append(watcher.trial(reply))
+        if reply.raised and reply.raised.kind == Endless.__name__:
+            break  # the rest would be as slow
+    return trials + [Trial(reply)] * (len(request.calls) - len(trials))
 
 
 def _unheard(*values: object, **options: object) -> None:
@@ -75,12 +79,17 @@ def _compiled(expression: str) -> CodeType:
 
 
 class Watcher:
-    def __init__(self, lines: list[str], request: Try, files: Container[str]) -> None:
-        self.lines, self.steps_left, self.files = lines, request.max_steps, files
+    def __init__(self, code: str, request: Try, loader: Loader) -> None:
+        self.lines, self.files = code.split("\n"), {*loader.files, REFERENCE}
+        self.steps_left = self.max_steps = request.max_steps
         self.note = {"sightings": self._sight, "values": self._keep, "": None}[request.watch]
         self.ran: Counter[int] = Counter()  # in the order in which they first ran
         self.sightings: dict[Sighting, None] = {}
         self.made: dict[tuple[int, str], Made] = {}
+
+    def trial(self, reply: Reply) -> Trial:
+        ran, sightings, made = list(self.ran), list(self.sightings), list(self.made.values())
+        return Trial(reply, ran, sightings, made, self.max_steps - self.steps_left)
 
     def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def watched(*arguments: Any, **keywords: Any) -> Any:

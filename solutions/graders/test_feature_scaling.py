@@ -10,6 +10,8 @@ from numpy.random import Generator
 
 from autograder import Check, TextFile
 
+pytestmark = pytest.mark.exercise(forbid=["sklearn", "statsmodels", "tensorflow", "torch"])
+
 Data = tuple[np.ndarray, np.ndarray]
 
 # A square table hides a wrong axis from NumPy's broadcasting, but not from the values.

@@ -8,6 +8,8 @@ from numpy.random import Generator
 
 from autograder import Check
 
+pytestmark = pytest.mark.exercise(forbid=["sklearn", "statsmodels", "tensorflow", "torch"])
+
 Data = tuple[np.ndarray, np.ndarray]
 Cases = list[list[float]]
 INF, NAN = np.inf, np.nan

@@ -7,6 +7,8 @@ from numpy.random import Generator
 
 from autograder import Check
 
+pytestmark = pytest.mark.exercise(forbid=["sklearn", "statsmodels", "tensorflow", "torch"])
+
 Data = tuple[np.ndarray, np.ndarray]
 
 # (rows, features). With its bias column the third is square, which hides a wrong axis or transpose.

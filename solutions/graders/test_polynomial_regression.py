@@ -7,6 +7,8 @@ from polynomial_regression import fit_polynomial
 
 from autograder import Check
 
+pytestmark = pytest.mark.exercise(forbid=["sklearn", "statsmodels", "tensorflow", "torch"])
+
 Data = tuple[np.ndarray, np.ndarray]
 HUGE = 1e13
 
