@@ -3,6 +3,8 @@
 Check your work:  pytest assignments -k learning_rate
 See it run:       python assignments/learning_rate.py
 
+Write these yourself: model libraries such as scikit-learn and statsmodels earn no marks here.
+
 Throughout, m is the number of examples (rows) and n the number of columns. A J_history is what
 gradient_descent returns: a 1-D array with the cost after each update.
 """

@@ -3,6 +3,8 @@
 Check your work:  pytest assignments -k polynomial_regression
 See it run:       python assignments/polynomial_regression.py
 
+Write these yourself: model libraries such as scikit-learn and statsmodels earn no marks here.
+
 Throughout, m is the number of examples (rows) and n the number of columns.
 """
 

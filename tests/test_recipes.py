@@ -126,7 +126,8 @@ WRONG = {
     "by_getattr": ("average", "def average(x):\n    return getattr(np, 'me' + 'an')(x)"),
     "helper_loop": (
         "average",
-        "def total(x):\n    return sum(v for v in x)\ndef average(x):\n    return total(x) / len(x)",
+        "def total(x):\n    return sum(v for v in x)\n"
+        "def average(x):\n    return total(x) / len(x)",
     ),
     "library": (
         "average",
@@ -174,6 +175,8 @@ def work(**answers):
 def recipes(course, tmp_path_factory):
     folder = shutil.copytree(course, tmp_path_factory.mktemp("recipes") / "course")
     (folder / "course.toml").write_text(f"[limits]\ncpu_seconds = 0.5\n[lessons.{LESSON}]\n")
+    for other in (folder / "assignments/checks").glob("test_*"):
+        other.unlink()
     files = {
         f"solutions/{LESSON}.py": REFERENCE,
         f"solutions/graders/test_{LESSON}.py": GRADERS + MORE_GRADERS,
@@ -255,9 +258,8 @@ def test_a_mistakes_name_need_be_unique_only_in_its_exercise(marked):
 
 
 def test_other_failures_are_told_for_what_they_are(marked):
-    assert "must raise ValueError" in verdict(marked, "no_error")["feedback"] or (
-        "visible checks but not others" in verdict(marked, "no_error")["feedback"]
-    )
+    assert "does not raise the error" in verdict(marked, "no_error")["feedback"]
+    assert verdict(marked, "no_error")["score"] == 2
     assert verdict(marked, "endless")["outcome"] == "timeout"
     assert "to_list" in verdict(marked, "crashes")["feedback"]
     assert verdict(marked, "unanswered")["outcome"] == "not_started"

@@ -62,6 +62,8 @@ def _what_happened(evidence: Evidence, is_said: bool, is_located: bool) -> str:
     if shown and call and call.raises and not stop:
         happened = describe(shown.raised, "failed") if shown.raised else "Yours returns."
         return f"On this input your function must raise {' or '.join(call.raises)}. {happened}"
+    if evidence.wrong and not call and not stop and all(each.raises for each in evidence.wrong):
+        return "Your function does not raise the error that the docstring asks for."
     if shown and shown.raised and not stop:
         return describe(shown.raised, "failed")
     if stop:

@@ -156,6 +156,8 @@ def _is_reordered(answers: dict[Call, Answer]) -> bool:
     pairs = [
         (call.parts_of(answer), call.parts) for call, answer in answers.items() if not call.raises
     ]
+    if any(call.raises and call.wrong_parts(answer) for call, answer in answers.items()):
+        return False
     if not pairs or any(call.view for call in answers) or any(given is None for given, _ in pairs):
         return False
     rearrangements: list[Callable[[list[Any]], list[Any]]] = [
