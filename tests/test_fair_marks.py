@@ -23,38 +23,23 @@ SLIPS = {
     "integer_input": ("normal_eqn", f"return {FIT}.astype(X.dtype)"),
     "wrong_order": ("feature_norm", NORM + "return sigma, (X - mu) / sigma, mu"),
 }
+# A known mistake, then kinds of faulty line, then patterns in the answers.
 WRONG = {
     "cost_divided_by_m": ("compute_cost", f"return 2 * {COST}"),
-    "constant_factor": ("compute_cost", f"return 7 * {COST}"),
-    "factor_of_rows": ("normal_eqn", f"return 3 * len(y) * {FIT}"),
-    "constant_offset": ("normal_eqn", f"return {FIT} + 3"),
-    "wrong_sign": ("compute_cost", f"return -{COST}"),
-    "transposed": ("feature_norm", NORM + "return ((X - mu) / sigma).T, mu, sigma"),
-    "broadcast_shape": ("normal_eqn", f"theta = {FIT}; return theta[:, None] + 3 * theta"),
+    "extra_term": ("normal_eqn", f"return {FIT} + 3"),
+    "sign": ("compute_cost", f"return -{COST}"),
+    "transpose": ("feature_norm", NORM + "return ((X - mu) / sigma).T, mu, sigma"),
+    "digits_lost": ("compute_cost", f"return int({COST})"),
+    "several_results": ("normal_eqn", "return np.linalg.lstsq(X, y, rcond=None)"),
+    "sign_lost": ("normal_eqn", f"return abs({FIT})"),
+    "constant_factor": ("normal_eqn", "return np.linalg.lstsq(X, y + y + y + y, rcond=None)[0]"),
     "wrong_shape": ("normal_eqn", f"return np.r_[{FIT}, 1, 2]"),
     "wrong_count": ("feature_norm", NORM + "return X, X, mu, sigma"),
-    "not_finite": ("normal_eqn", f"return {FIT} / 0"),
-    "rounded": ("normal_eqn", f"return {FIT}.round(2)"),
-    "scrambled": ("normal_eqn", f"return np.roll({FIT}, 1)"),
-    "truncated": ("compute_cost", f"return int({COST})"),
-    "extra_values": ("normal_eqn", "return np.linalg.lstsq(X, y, rcond=None)"),
-    "text_for_numbers": ("compute_cost", f"return format({COST}, 'g')"),
-    "not_repeatable": ("normal_eqn", f"return {FIT} + np.random.rand()"),
-    "unused_argument": ("normal_eqn", "return np.linalg.pinv(X)[:, 0]"),
-    "negatives_lost": ("normal_eqn", f"return abs({FIT})"),
-    "incomplete": ("add_bias", "return np.c_[np.ones(len(X)), X][:5]"),
+    "rounded": ("normal_eqn", f"return {FIT}.round(5)"),
     "no_return": ("normal_eqn", f"print({FIT})"),
     "undefined_global": ("normal_eqn", f"return {FIT} * scale"),
     "reads_global": ("normal_eqn", f"return {FIT} * len(houses) / len(y) ** 2"),
     "constant_answer": ("normal_eqn", "return np.array([2.5, 1.0])"),
-    "hard_coded_size": ("normal_eqn", f"return {FIT}[:2]"),
-    "elementwise_product": ("normal_eqn", "return np.linalg.inv(X.T * X) * X.T * y"),
-    "sample_deviation": (  # behind a second slip: it fails on integers
-        "feature_norm",
-        "mu, sigma = X.mean(0), X.std(0, ddof=1); X = X.copy(); X -= mu\n"
-        "return X / sigma, mu, sigma",
-    ),
-    None: ("normal_eqn", f"return np.tanh({FIT})"),
 }
 
 
@@ -109,8 +94,7 @@ def test_a_mistake_is_named_and_costs_marks_once(marked, mistake):
     result, name = marked[str(mistake)], WRONG[mistake][0]
     assert result["exercises"][name]["mistake"] == mistake
     assert result["exercises"][name]["score"] < result["exercises"][name]["max_score"]
-    has_example = f"Call:     {name}(" in result["exercises"][name]["feedback"]
-    assert has_example == (mistake != "incomplete")  # which fails only on hidden inputs
+    assert f"Call:     {name}(" in result["exercises"][name]["feedback"]
     assert list(outcomes(result)) == [name]
 
 

@@ -20,7 +20,14 @@ CLASS = [
     record("student01", name="Given Fámily"),
     record(
         "student02",
-        verdict(0, outcome="error", explanation="`y` is undefined", file="lab.ipynb", line=3),
+        verdict(
+            0,
+            outcome="error",
+            explanation="`y` is undefined",
+            file="lab.ipynb",
+            line=3,
+            faulty_lines=[3],
+        ),
         verdict(0, answer="a", explanation="It climbs.", example=CURVES),
         sources=[NOTEBOOK],
         concerns=[Flag("blocked", "Tried to open a socket")],
@@ -197,7 +204,8 @@ def test_hostile_text_stays_text(page, tmp_path):
 
 @pytest.mark.parametrize("filler", ["x = 1\n" * 170_000, "#" * 10**6 + "\n"], ids=["long", "wide"])
 def test_a_huge_source_gives_a_small_page_with_its_failing_line(page, tmp_path, filler):
-    wrong = verdict(0, file="lab.py", line=filler.count("\n") + 1)
+    line = filler.count("\n") + 1
+    wrong = verdict(0, file="lab.py", line=line, faulty_lines=[line])
     store = stored(tmp_path, [record(cost=wrong, sources=[Source("lab.py", filler + "1 / 0")])])
     path = store.folder("student01") / "feedback.html"
     page.goto(path.as_uri())

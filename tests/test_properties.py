@@ -15,7 +15,7 @@ from msgspec import Raw
 from autograder.course.answers import STOPS, Answer
 from autograder.course.config import Limits
 from autograder.course.layout import Course
-from autograder.diagnosis.explain import Setting, explain
+from autograder.diagnosis.explain import Clues, Setting, cause_of, explain
 from autograder.grading.marker import LessonMarker
 from autograder.intake.submission import Submission
 from autograder.judge.conversation import Conversation
@@ -160,7 +160,8 @@ def test_any_reply_gets_a_verdict_and_no_marks(marker, values, n):
     calls = exercise.public + exercise.hidden
     given = dict(zip(calls, answers(calls), strict=True))
     evidence = Evidence(exercise, Defined(), given, answers)
-    verdict = explain(evidence, mark(evidence), Setting(marker.examiner.syllabus, []))
+    result, setting = mark(evidence), Setting(marker.examiner.syllabus, [])
+    verdict = explain(evidence, result, setting, Clues(cause_of(evidence, result, setting)))
     assert verdict.outcome in ("wrong", "error") and verdict.score == 0 and verdict.feedback
 
 
@@ -176,7 +177,7 @@ class Recorded:
     def ignore(self, *arguments):
         return 0
 
-    def launch(self):
+    def launch(self, libraries):
         return self
 
     send = stop = charge = excess = ignore

@@ -164,7 +164,7 @@ def test_answers_memorised_from_public_data_earn_nothing(course, tmp_path):
     return (X - X.mean(0)) / X.std(0), X.mean(0), X.std(0)
     """
     folder = write(tmp_path / "class", {"parrot.py": solution(feature_norm=body)})
-    unguarded = without_guard(tmp_path, ("judge/evidence.py", "if computes or", "if True or"))
+    unguarded = without_guard(tmp_path, ("judge/evidence.py", "if computes else", "if True else"))
     assert (
         grade(course, folder, tmp_path / "out")["parrot"]["exercises"]["feature_norm"]["score"] == 0
     )

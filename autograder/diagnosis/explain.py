@@ -27,9 +27,12 @@ from autograder.text import printable, shorten
 from autograder.values.display import first_lines
 from autograder.worker.protocol import Raised
 
+_ABOUT_COPIES = ("alias", "in_place", "integer_array", "digits_lost", "extra_statement")
 MAX_WRITTEN = 30_000  # characters; a spreadsheet's cell holds little more
-_ABOUT_SHAPE = ("entrywise_product", "matrix_product", "missing_sum", "missing_axis", "wrong_axis")
-_ABOUT_SHAPE += ("transpose", "shapes_differ", "reshaped", "missing_index")  # type: ignore[assignment]
+_ABOUT_SHAPE = (
+    *("entrywise_product", "matrix_product", "missing_sum", "missing_axis", "wrong_axis"),
+    *("transpose", "shapes_differ", "reshaped", "missing_index"),
+)
 
 
 class Setting(NamedTuple):
@@ -126,6 +129,9 @@ def _faults(evidence: Evidence, mark: Mark, clues: Clues, lesson: str) -> list[F
         module, line = clues.cause.place
         return [Fault(line, "")] if module == lesson else []
     faults = list(clues.located.faults)
+    if set(mark.causes.slips) in ({"changed_input"}, {"integer_input"}):
+        # Any arithmetic makes a copy in floats, so only these kinds of edit say what is wrong.
+        faults = [f if f.kind in _ABOUT_COPIES else Fault(f.line, "") for f in faults]
     for stray in mark.causes.strays if not clues.located.is_repaired else ():
         lines = [each for each in evidence.draft if re.search(stray_pattern(stray), each.text)]
         kind = "fixed_size" if stray.isdigit() else "outside_variable"

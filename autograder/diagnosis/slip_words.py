@@ -98,6 +98,7 @@ WORDS = {
     # Loops and order
     "loop_over": "The loop runs over the wrong thing: {}.",
     "loop_control": "This leaves the loop when it should go on, or the other way round.",
+    "stops_early": "This ends the loop before all its passes are done.",
     "loop_never_ends": "Nothing inside this loop moves it towards its end.",
     "changed_while_looping": "{} is changed while the loop runs over it, so items are skipped.",
     "return_in_loop": "This returns from inside the loop, before the loop has finished.",

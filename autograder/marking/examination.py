@@ -6,7 +6,7 @@ Whatever fails gets every chance that Python itself would give it, and one mista
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -23,8 +23,9 @@ from autograder.judge.program import Extent, added_by, load_for
 from autograder.marking.locating import can_search, demonstrate, failing_example, search
 from autograder.runners.interface import Runner
 from autograder.source.draft import code_of
+from autograder.source.libraries import libraries_of
 from autograder.source.syllabus import Syllabus
-from autograder.source.text import Modules
+from autograder.source.text import Modules, Source
 from autograder.worker.protocol import Loaded
 
 _FAILED_WHEN_CALLED = ("wrong", "error", "timeout", "memory")
@@ -155,7 +156,10 @@ class Examination:
         for name, first in findings.items():
             if first.outcome not in _FAILED_WHEN_CALLED or not first.evidence.was_run:
                 continue
-            before = [n for n in self.syllabus.before(name) if name not in reference.closure([n])]
+            before = self.syllabus.before(name)
+            asserted = self.syllabus.own if first.evidence.plays else []  # a test may call these
+            before = [n for n in before if n in asserted or self._may_be_called(n)]
+            before = [n for n in before if name not in reference.closure([n])]
             failed = [n for n in before if n not in findings or not findings[n].passed]
             passed = [n for n in before if n not in failed]
             is_slow = first.outcome == "timeout"
@@ -174,6 +178,11 @@ class Examination:
                     used = second.setting.stand_ins
                     if len(used) > 1 and names == failed:
                         pending += [[n for n in used if n != kept] for kept in used]
+
+    def _may_be_called(self, name: str) -> bool:
+        """Not if the files name it only to define it."""
+        texts = [source.text for source in self.modules.values()]
+        return sum(text.count(name) - text.count(f"def {name}(") for text in texts) > 0
 
     def _with_stand_ins(
         self, first: Finding, names: list[str], reference: Excerpts
@@ -203,6 +212,7 @@ class Examination:
         self.close()
         code = "\n".join(["from __future__ import annotations", *reference.statements(names)])
         load = msgspec.structs.replace(like.load, stand_ins=names, stand_in_code=code)
+        load.libraries = [*load.libraries, *_libraries_in(code)]
         return Conversation(self.runner, load, self.limits)
 
     def locate_faults(
@@ -237,6 +247,11 @@ class Examination:
         if not talk.worker and not self.student:
             self.close()
         return talk
+
+
+@lru_cache(maxsize=256)
+def _libraries_in(code: str) -> list[str]:
+    return libraries_of({"": Source("", code)}, Syllabus("", {}))
 
 
 def _signatures(finding: Finding) -> list[bytes]:

@@ -19,8 +19,11 @@ from autograder.source.syllabus import Syllabus
 def can_search(evidence: Evidence) -> bool:
     """What ended a worker once would do so again, unless it is a loop, whose steps are counted."""
     is_endless = evidence.stop == "timeout" and any(map(is_loop, evidence.draft))
+    has_values = any(not call.raises for call in evidence.failing)  # a missing raise is on no line
+    is_searchable = has_values
     return (
-        bool(evidence.draft and evidence.failing)
+        bool(evidence.draft)
+        and is_searchable
         and not evidence.used
         and (not evidence.stop or is_endless)
     )

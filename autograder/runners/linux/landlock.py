@@ -9,7 +9,6 @@ from pathlib import Path
 import landlockpy
 from landlockpy import AccessFS, AccessNet, Ruleset
 from landlockpy.flags import fs_for_abi, scope_for_abi
-from matplotlib.font_manager import fontManager
 
 Rule = tuple[str, AccessFS]
 READ = AccessFS.READ_FILE | AccessFS.READ_DIR
@@ -66,7 +65,8 @@ def readable(roots: set[Path], secrets: list[Path]) -> list[Rule]:
 
     found = [path for root in roots | libraries for path in around_secrets(root.resolve())]
     found += [path for path in map(Path, SYSTEM.split()) if path.exists()]
-    fonts = {Path(font.fname) for font in fontManager.ttflist}  # any that a figure may ask for
+    manager = getattr(sys.modules.get("matplotlib.font_manager"), "fontManager", None)
+    fonts = {Path(font.fname) for font in manager.ttflist} if manager else set()
     found += [f for f in fonts if f.is_file() and set(f.parents).isdisjoint([*found, *hidden])]
     return [(str(path), READ if path.is_dir() else AccessFS.READ_FILE) for path in found]
 

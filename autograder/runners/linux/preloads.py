@@ -11,10 +11,10 @@ _TABLES = ("pandas", *_PLOTS)  # a table can draw itself
 _SCIPY = ("scipy.linalg", "scipy.optimize", "scipy.stats")
 _SKLEARN = ("linear_model", "metrics", "model_selection", "preprocessing")
 _PRELOADS = {
+    "numpy": (),
     "matplotlib": _PLOTS,
     "mpl_toolkits": _PLOTS,
     "pylab": _PLOTS,
-    "pandas": _TABLES,
     "scipy": _SCIPY,
     "seaborn": (*_TABLES, *_SCIPY, "seaborn"),
     "sklearn": (*_TABLES, *_SCIPY, *(f"sklearn.{name}" for name in _SKLEARN)),
@@ -23,5 +23,6 @@ _PRELOADS = {
 
 
 def preloads(libraries: Iterable[str]) -> frozenset[str]:
+    """Any other library may import Matplotlib, which cannot look for its fonts once confined."""
     packages = {name.partition(".")[0] for name in libraries}
-    return frozenset(name for package in packages for name in _PRELOADS.get(package, ()))
+    return frozenset(name for package in packages for name in _PRELOADS.get(package, _TABLES))

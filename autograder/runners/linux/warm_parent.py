@@ -55,13 +55,15 @@ def main() -> None:
 class WarmParent:
     def __init__(self, setup: Setup, base: Path) -> None:
         self.setup, self.base, self.datasets = setup, base, base / "datasets"
-        self.confinement = None
-        self.refusal = ""
         self.datasets.mkdir()
         if Path(setup.datasets).is_dir():
             shutil.copytree(setup.datasets, self.datasets, dirs_exist_ok=True)
         for path in [self.datasets, *self.datasets.rglob("*")]:
             path.chmod(0o755 if path.is_dir() else 0o444)
+
+    def _prepare_confinement(self) -> None:
+        """Each parent's own, as what a worker may read depends on the libraries that are loaded."""
+        setup, self.confinement, self.refusal = self.setup, None, ""
         if setup.confined:
             try:
                 from autograder.runners.linux.confine import Confinement
@@ -70,13 +72,14 @@ class WarmParent:
             except (OSError, RuntimeError, ImportError) as error:
                 self.refusal = str(error)
         roots = self.confinement.roots if self.confinement else []
-        self.public = tuple(f"{root}/" for root in [*roots, base])
+        self.public = tuple(f"{root}/" for root in [*roots, self.base])
         self.private = tuple(f"{secret}/" for secret in setup.secrets)
         if self.confinement:
             sys.path[:] = [p for p in sys.path if f"{Path(p).resolve()}/".startswith(self.public)]
 
     def run(self, control: socket.socket) -> None:
         """Each message names more libraries, and may bring the line of a judge who needs them."""
+        self._prepare_confinement()
         gc.freeze()
         use_huge_pages()
         self.lines = {NO_MORE: control}  # its own, and one to each warmer parent

@@ -93,9 +93,9 @@ def _keywords(site: Site, node: ast.Call) -> Iterator[Rewrite]:
     if name in ("std", "var") and "ddof" not in given:
         yield site.put(node, _with(site, node, "ddof=0"), 2.5, "divisor_option")
     if name in MAKERS and "dtype" not in given:
-        yield site.put(node, _with(site, node, "dtype=float"), 1.5, "integer_array")
+        yield site.put(node, _with(site, node, "dtype=float"), 0.9, "integer_array")
     if name == "copy":
-        yield site.put(node, f"{site.source(node)}.astype(float)", 1.5, "integer_array")
+        yield site.put(node, f"{site.source(node)}.astype(float)", 0.8, "integer_array")
     if name == "read_csv" and "header" not in given:
         yield site.put(node, _with(site, node, "header=None"), 1.5, "missing_option")
     for keyword in node.keywords:

@@ -70,6 +70,8 @@ def of_line(draft: Draft, index: int, scope: Scope) -> Iterator[Edit]:
         return
     if not line.text.startswith("return") or len(headers) > 1:
         nothing = (line._replace(text="pass"),)
+        if line.text == "break":
+            yield Edit(1.2, "stops_early", line, "", index, index + 1, nothing)
         redoes = set(written_by(line.text)) & read_by(line.text) and not loops
         yield Edit(1.3 if redoes else 3, "extra_statement", line, "", index, index + 1, nothing)
     yield from _among_neighbours(draft, index)
