@@ -32,7 +32,6 @@ WRONG = {
     "digits_lost": ("compute_cost", f"return int({COST})"),
     "several_results": ("normal_eqn", "return np.linalg.lstsq(X, y, rcond=None)"),
     "sign_lost": ("normal_eqn", f"return abs({FIT})"),
-    "constant_factor": ("normal_eqn", "return np.linalg.lstsq(X, y + y + y + y, rcond=None)[0]"),
     "wrong_shape": ("normal_eqn", f"return np.r_[{FIT}, 1, 2]"),
     "wrong_count": ("feature_norm", NORM + "return X, X, mu, sigma"),
     "rounded": ("normal_eqn", f"return {FIT}.round(5)"),

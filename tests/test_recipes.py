@@ -129,6 +129,10 @@ WRONG = {
         "def total(x):\n    return sum(v for v in x)\n"
         "def average(x):\n    return total(x) / len(x)",
     ),
+    "through_an_exercise": (
+        "average",
+        "def average(x):\n    two_groups(x)\n    return x.sum() / len(x)",
+    ),
     "library": (
         "average",
         "def average(x):\n    from sklearn.preprocessing import StandardScaler as S\n"
@@ -142,6 +146,8 @@ WRONG = {
     "in_place": ("Centre", CENTRE.replace("np.subtract(X, self.mu)", "np.subtract(X, self.mu, X)")),
     "crashes": ("Centre", CENTRE.replace("X.tolist()", "X.to_list()")),
     "endless": ("Centre", CENTRE.replace("return self\n", "while True:\n            pass\n", 1)),
+    "typo_in_a_method": ("Centre", CENTRE.replace("X.tolist()", "X.tolist(")),
+    "no_self": ("Centre", CENTRE.replace("        return self\n", "", 1)),
     "one_label": ("two_groups", "def two_groups(x):\n    print('my labels')\n    return 0 * x"),
     "choice": ("more_data_helps", "more_data_helps = 'a'"),
     "changed_later": ("more_data_helps", "more_data_helps = 'b'\nmore_data_helps = 'C'.lower()"),
@@ -197,6 +203,9 @@ def kit(recipes):
 def marked(recipes, kit):
     files = {f"{case}.py": work(**{name: code}) for case, (name, code) in (WRONG | CHEATS).items()}
     files |= {"right.py": work(), "stub.py": (kit / f"assignments/{LESSON}.py").read_text("utf-8")}
+    needs_root = "more_data_helps = 'ab'[round(root(1.0))]"
+    unwritten = "def root(x):\n    raise NotImplementedError"
+    files["needs_root.py"] = work(root=unwritten, more_data_helps=needs_root)
     cells = json.loads((kit / f"assignments/{LESSON}.ipynb").read_bytes())["cells"]
     [question] = ["".join(c["source"]) for c in cells if "<!-- answer" in "".join(c["source"])]
     answer = ("markdown", question.replace("YOUR ANSWER HERE", "In *my* words."))
@@ -249,6 +258,24 @@ def test_a_hidden_failure_shows_only_what_the_author_wrote(marked):
     feedback = verdict(marked, "one_mean")["feedback"]
     assert "mu needs one mean for each column." in feedback and "New rows are centred" in feedback
     assert "assert" not in feedback and "SECRET" not in str(marked["in_place"])
+
+
+@pytest.mark.parametrize(
+    "case, code",
+    [
+        ("one_mean", "self.mu = X.mean()"),
+        ("no_self", "self.rows = X.tolist()"),
+        ("crashes", "self.rows = X.to_list()"),
+        ("typo_in_a_method", "self.rows = X.tolist("),
+    ],
+)
+def test_the_faulty_line_of_a_class_is_found(marked, case, code):
+    lines = marked[case]["sources"][0]["text"].split("\n")
+    assert [lines[n - 1].strip() for n in verdict(marked, case)["faulty_lines"]] == [code]
+
+
+def test_a_variable_does_not_pay_for_the_exercise_that_it_calls(marked):
+    assert set(outcomes(marked["needs_root"])) == {"root", "why_hold_back"}
 
 
 def test_a_mistakes_name_need_be_unique_only_in_its_exercise(marked):

@@ -66,7 +66,7 @@ def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool
             if described[0] != described[1] or now.parameters != then.parameters:
                 return False
             recorded = recording.exercises[now.name]
-            if (now.may_change, now.forbid, now.manual) != (
+            if (now.may_change, now.shared_forbid, now.manual) != (
                 then.may_change,
                 recorded.forbid,
                 then.manual,

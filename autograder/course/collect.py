@@ -11,6 +11,7 @@ import re
 import traceback
 from collections.abc import Generator
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -31,6 +32,7 @@ from autograder.course.stubs import BEGIN
 from autograder.text import decode
 from autograder.values.compare import Tolerance, equal
 from autograder.values.packed import OPAQUE
+from autograder.worker.protocol import LOOPS
 
 GENERATED = "# Made from the docstrings' examples. Delete this line to edit the file by hand.\n"
 
@@ -62,9 +64,10 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
         if name not in variables and (function := recorder.reference.get(name)):
             exercise.parameters = list(inspect.signature(function).parameters)
             others = [each.function for each in alternatives if each.exercise == name]
-            exercise.right = RightSolutions([function, *others], excerpts)
+            exercise.right = RightSolutions([function, *others], excerpts, recorder.reference)
         # A generated file may be older than the view.
-        _hold_to_graders(exercise, exercise.view if is_generated else None)
+        is_class = isinstance(recorder.reference.get(name), type)
+        _hold_to_graders(exercise, exercise.view if is_generated else None, is_class)
         if not exercise.tests:
             exercise.fault = exercise.fault or f"no grader named test_... checks {name}"
         if exercise.manual and (exercise.hidden or exercise.hidden_scenarios):
@@ -72,16 +75,27 @@ def collect(course: Course, lesson: str, seed: str) -> list[Exercise]:
     return list(exercises.values())
 
 
-def _hold_to_graders(exercise: Exercise, view: View | None) -> None:
-    """The visible checks forbid what any grader does, and are no stricter than the graders."""
-    forbid, tolerances = exercise.forbid, [c.tolerance for c in exercise.hidden if c.tolerance]
+def _hold_to_graders(exercise: Exercise, view: View | None, is_class: bool) -> None:
+    """The visible checks forbid what the graders do, and are no stricter about digits.
+
+    A class may have one method without loops and another with, so there all graders must agree.
+    """
+    hidden: list[Call | Scenario] = [*exercise.hidden, *exercise.hidden_scenarios]
+    agree = all if is_class else any
+    forbid = tuple(
+        n for n in exercise.forbid if hidden and agree(n in each.forbid for each in hidden)
+    )
+    exercise.shared_forbid, tolerances = (
+        forbid,
+        [c.tolerance for c in exercise.hidden if c.tolerance],
+    )
     loosest = Tolerance(*map(max, zip(*tolerances, strict=True))) if tolerances else None
     exercise.public = [
         replace(call, view=call.view or view, tolerance=call.tolerance or loosest, forbid=forbid)
         for call in exercise.public
     ]
     for scenario in exercise.scenarios:
-        scenario.forbid = forbid
+        scenario.forbid += forbid
 
 
 def as_mistake(variant: Variant, reference: dict[str, Any], is_variable: bool) -> Mistake:
@@ -212,7 +226,7 @@ class Recorder:
         """False if it skips itself."""
         if marker.tolerance:
             raise ValueError("rtol and atol are for check(...). With student, assert np.allclose")
-        scenario.forbid, scenario.modules = marker.forbid, self.modules
+        scenario.modules = self.modules
         play = scenario.rehearse(self.reference)
         if play.error and not isinstance(play.error, pytest.skip.Exception):
             why = f"{play.raised.kind}: {play.raised.message}" if play.raised else play.shown
@@ -244,6 +258,8 @@ class Recorder:
 def _refuse_unknown(forbid: tuple[str, ...]) -> None:
     """A misspelt name would forbid nothing. A package that is not installed here may be there."""
     for name in forbid:
+        if name != LOOPS and get_close_matches(name, [LOOPS], cutoff=0.8):
+            raise LookupError(f'forbid names {name}. Did you mean "{LOOPS}"?')
         if "." in name and importlib.util.find_spec(name.partition(".")[0]):
             try:
                 pkgutil.resolve_name(name)

@@ -18,6 +18,7 @@ import pytest
 from autograder.course.answers import Answer
 from autograder.course.handles import as_exception
 from autograder.course.layout import Course, digest, parse
+from autograder.course.marker import marker_of
 from autograder.course.recipes import portable
 from autograder.course.scenarios import Fixture, Scenario
 from autograder.text import decode
@@ -119,7 +120,9 @@ class Fixtures:
         if "check" in pyfuncitem.fixturenames:
             raise ValueError("a test takes either check or student: make it two tests")
         values, waiting = copy.copy(pyfuncitem.funcargs), pyfuncitem.stash.get(_FIXTURES, [])
-        pyfuncitem.stash[SCENARIO] = Scenario(pyfuncitem.obj, values, waiting)
+        pyfuncitem.stash[SCENARIO] = Scenario(
+            pyfuncitem.obj, values, waiting, marker_of(pyfuncitem).forbid
+        )
         return True
 
     @pytest.fixture

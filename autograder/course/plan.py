@@ -39,6 +39,7 @@ class Call:
     raises: tuple[str, ...] = ()  # one of these types must be raised
     tolerance: Tolerance | None = None
     forbid: tuple[str, ...] = ()
+    scenario: Scenario | None = None  # for the search, which takes one as a call that returns True
     # A class's right answers come in few roundings, so each needs comparing only once.
     _right: set[bytes] = field(default_factory=set, init=False)
 
@@ -175,11 +176,12 @@ class Exercise:
     may_change: set[int] = field(default_factory=set)  # arguments that the reference ever alters
     fault: str | None = None
     scenarios: list[Scenario] = field(default_factory=list)  # the visible ones
+    shared_forbid: tuple[str, ...] = ()  # what the graders forbid in every visible check
     manual: bool = False  # staff mark it
     right: RightSolutions | None = None  # only where the solutions are at hand
 
     def milestones(self, call: Call) -> Milestones:
-        return self.right.milestones(call.packed) if self.right else call.milestones
+        return self.right.milestones(call) if self.right else call.milestones
 
     @property
     def points(self) -> float:

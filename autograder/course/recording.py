@@ -70,7 +70,7 @@ class Recording(Struct):
                 names,
                 milestones,
                 [(call.raises, call.tolerance) for call in calls],
-                exercise.forbid,
+                exercise.shared_forbid,
                 exercise.manual,
             )
 
@@ -109,7 +109,7 @@ class Recording(Struct):
                 )
             positions[replace(known[position], packed=packed, view=view)] = position
         for scenario in scenarios:
-            scenario.forbid = recorded.forbid
+            scenario.forbid = tuple({*scenario.forbid, *recorded.forbid})
 
         def replay(mistake: RecordedMistake) -> Mistake:
             answers = {call: Answer(mistake.replies[n]) for call, n in positions.items()}

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from autograder.course import trusted
 from autograder.course.answers import Answer
 from autograder.course.catalogue import Function
 from autograder.course.excerpts import Excerpts
-from autograder.values.codec import from_bytes
 from autograder.values.fingerprints import fingerprint, pieces_of
+
+if TYPE_CHECKING:
+    from autograder.course.plan import Call
 
 MAX_VALUES = 40  # for each expression
 _NOTE = "_note_value"
@@ -39,19 +41,20 @@ class Walk(NamedTuple):
 class RightSolutions:
     functions: list[Function]  # the reference first
     excerpts: Excerpts
-    _walked: dict[bytes, tuple[Milestones, list[Walk]]] = field(default_factory=dict)
+    reference: dict[str, Any]  # its whole file
+    _walked: dict["Call", tuple[Milestones, list[Walk]]] = field(default_factory=dict)
 
     def answers(self, packed: bytes) -> Iterator[Answer]:
         return (trusted.answer(function, packed) for function in self.functions)
 
-    def milestones(self, packed: bytes) -> Milestones:
-        return self._walk(packed)[0]
+    def milestones(self, call: "Call") -> Milestones:
+        return self._walk(call)[0]
 
-    def walks(self, packed: bytes) -> list[Walk]:
-        return self._walk(packed)[1]
+    def walks(self, call: "Call") -> list[Walk]:
+        return self._walk(call)[1]
 
     @cached_property
-    def _watched(self) -> list[tuple[ast.FunctionDef, dict[str, Any]]]:
+    def _watched(self) -> list[tuple[ast.FunctionDef | ast.ClassDef, dict[str, Any]]]:
         """Each function, and a namespace in which it and all that it calls report their values."""
         found = []
         for name in (function.__name__ for function in self.functions):
@@ -60,39 +63,45 @@ class RightSolutions:
                 namespace: dict[str, Any] = {_NOTE: lambda where, value: value}
                 exec(compile(_Reporting().visit(tree), "<right>", "exec"), namespace)
                 [function] = ast.parse(self.excerpts.sources[name]).body
-                assert isinstance(function, ast.FunctionDef)
+                assert isinstance(function, ast.FunctionDef | ast.ClassDef)
                 found.append((function, namespace))
         return found
 
-    def _walk(self, packed: bytes) -> tuple[Milestones, list[Walk]]:
-        if packed not in self._walked:
+    def _walk(self, call: "Call") -> tuple[Milestones, list[Walk]]:
+        if call not in self._walked:
             walks, prints = [], set()
-            for function, namespace in self._watched:
-                variables: dict[str, set[int]] = defaultdict(set)
-                for (owner, name, _), values in _values(function.name, namespace, packed).items():
+            for node, namespace in self._watched:
+                variables: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+                for (owner, name, _), values in self._values(node.name, namespace, call).items():
                     prints |= set(map(fingerprint, pieces_of(values)))
-                    if name and owner == function.name:
-                        variables[name] |= {fingerprint(value).exact for value in values}
-                walks.append(Walk(function, dict(variables)))
-            given = set(map(fingerprint, pieces_of(list(from_bytes(packed)))))
+                    variables[owner][name] |= {fingerprint(v).exact for v in values if name}
+                functions = node.body if isinstance(node, ast.ClassDef) else [node]
+                walks += [
+                    Walk(f, variables[f.name]) for f in functions if isinstance(f, ast.FunctionDef)
+                ]
+            given = set(map(fingerprint, pieces_of(call.arguments)))
             telling = [each for each in prints - given if each.direction]
             directions = {each.direction for each in telling} - {each.direction for each in given}
             exact = frozenset(each.exact for each in telling)
-            self._walked[packed] = Milestones(exact, frozenset(directions)), walks
-        return self._walked[packed]
+            self._walked[call] = Milestones(exact, frozenset(directions)), walks
+        return self._walked[call]
 
+    def _values(self, name: str, namespace: dict[str, Any], call: "Call") -> dict[Any, list[Any]]:
+        values: dict[Any, list[Any]] = defaultdict(list)
 
-def _values(name: str, namespace: dict[str, Any], packed: bytes) -> dict[Any, list[Any]]:
-    values: dict[Any, list[Any]] = defaultdict(list)
+        def note(where: Any, value: Any) -> Any:
+            if len(values[where]) < MAX_VALUES:
+                values[where].append(
+                    value.copy() if isinstance(value, np.ndarray | list) else value
+                )
+            return value
 
-    def note(where: Any, value: Any) -> Any:
-        if len(values[where]) < MAX_VALUES:
-            values[where].append(value.copy() if isinstance(value, np.ndarray | list) else value)
-        return value
-
-    namespace[_NOTE] = note
-    trusted.answer(namespace[name], packed)
-    return values
+        namespace[_NOTE] = note
+        if call.scenario:
+            call.scenario.play_on(self.reference | {self.functions[0].__name__: namespace[name]})
+        else:
+            trusted.answer(namespace[name], call.packed)
+        return values
 
 
 class _Reporting(ast.NodeTransformer):

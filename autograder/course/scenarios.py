@@ -128,14 +128,14 @@ class Scenario:
             raised=stop or getattr(error, "raised", None),
             error=error,
         )
+        title = " ".join((self.function.__doc__ or "").split())
         if set(play.used) & set(self.forbid):
-            return play._replace(passed=False)
+            return play._replace(passed=False, said=title)
         if not error:
             return play
         frames = traceback.walk_tb(error.__traceback__)
         lines = [number for frame, number in frames if frame.f_code.co_filename == self.file]
         statement = _statement_at(self.text, lines[-1]) if lines else None
-        title = " ".join((self.function.__doc__ or "").split())
         said = " ".join(filter(None, [title, _message_of(statement)]))
         shown = "" if not statement else ast.unparse(statement).partition("\n")[0]
         if not play.raised:

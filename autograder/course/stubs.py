@@ -21,11 +21,22 @@ def exercises_in(reference: str, tree: ast.Module, graded: Collection[str]) -> d
     for node in tree.body:
         marks = [line for line in lines[: node.lineno] if _MARKER.match(line)]
         if marks and marks[-1].strip() == BEGIN:
+            found |= {name: node for name in _filled_by(node) if name in graded} | found
             found |= {name: node for name in bound_by(node) if name in graded}
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             inside = lines[node.lineno : node.end_lineno]
             found |= {node.name: node} if BEGIN in map(str.strip, inside) else {}
     return found
+
+
+def _filled_by(node: ast.stmt) -> Iterator[str]:
+    """Such as a table that the starter code has made empty."""
+    for part in ast.walk(node):
+        match part:
+            case ast.Subscript(ast.Name(name), ctx=ast.Store()) | ast.Attribute(
+                ast.Name(name), "append"
+            ):
+                yield name
 
 
 def without_solutions(reference: str, path: Path, exercises: dict[str, ast.stmt]) -> str:
@@ -54,6 +65,8 @@ def _blanks(exercises: dict[str, ast.stmt]) -> Iterator[str]:
     """For a region at the margin. The file must still import, for the lessons that follow."""
     for name, node in exercises.items():
         match node:
+            case _ if name not in bound_by(node):
+                yield f"# TODO: fill in {name} here."
             case ast.FunctionDef(args=given):
                 yield f"def {name}({', '.join(each.arg for each in given.args)}):"
                 yield from [f"    {TODO}", f"    {UNWRITTEN}"]

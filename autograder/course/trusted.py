@@ -50,7 +50,8 @@ def importing(course: Course) -> Iterator[dict[str, ModuleType]]:
 def run_file(path: Path) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": path.stem, "__file__": str(path)}
     if path.is_file():
-        exec(compile(decode(path.read_bytes()), path, "exec"), namespace)
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(compile(decode(path.read_bytes()), path, "exec"), namespace)
     if "matplotlib.pyplot" in sys.modules:
         never_wait()
     return namespace

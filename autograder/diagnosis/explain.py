@@ -88,9 +88,13 @@ def explain(evidence: Evidence, mark: Mark, setting: Setting, clues: Clues) -> V
     assert evidence.defined
     lesson, place = setting.syllabus.lesson, evidence.defined.place
     if evidence.broken:
-        verdict = plain_verdict(exercise, "error", describe(evidence.broken, "could not be loaded"))
+        is_variable = exercise.name in setting.syllabus.variables
+        failure = ("failed", "script") if is_variable else ("could not be loaded",)
+        verdict = plain_verdict(exercise, "error", describe(evidence.broken, *failure))
         verdict.error = evidence.broken.kind
-        verdict.faulty_lines = [place[1]] if place and place[0] == lesson else []
+        verdict.faulty_lines = (
+            [place[1]] if place and place[0] == lesson and not is_variable else []
+        )
         return lay_out(verdict, evidence.modules, place)
 
     verdict = Verdict(score=mark.score, max_score=exercise.points, outcome=mark.outcome)
@@ -164,7 +168,7 @@ def _advice(
         advice += [cause.text, cause.detail]
     if evidence.changed_input and "changed_input" not in mark.causes.slips:
         advice.append(SLIPS["changed_input"])
-    if mark.formula_is_right and evidence.exercise.points:
+    if mark.formula_is_right and evidence.exercise.points and not evidence.failed_scenarios:
         advice.append("The formula itself is right, so you keep most of the marks.")
     return advice
 

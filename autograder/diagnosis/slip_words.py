@@ -36,6 +36,8 @@ WORDS = {
     # Variables, numbers and indexes
     "wrong_variable": "The variable {} is not the one that is needed here.",
     "undefined_name": "The name {} has no value here. Check its spelling, and where it is set.",
+    "not_an_attribute": "The name {} belongs to this method alone, and not to the object.",
+    "missing_argument": "{} is not given everything that it needs.",
     "never_set": "A variable is used here before anything has given it a value.",
     "outside_variable": "The name {} does not come from the function's arguments, as it should.",
     "number_for_variable": "The number {} is fixed, where a variable belongs.",

@@ -56,7 +56,9 @@ def explanation(
 def _what_happened(evidence: Evidence, is_said: bool, is_located: bool) -> str:
     shown, stop, call = evidence.shown, evidence.stop, evidence.example
     if evidence.used:
-        return ""
+        return "\n".join(
+            dict.fromkeys(evidence.plays[each].said for each in evidence.failed_scenarios)
+        )
     if evidence.failed_scenarios and not call and not stop:
         return _of_scenarios(evidence)
     if shown and call and call.raises and not stop:
@@ -96,7 +98,9 @@ def _of_scenarios(evidence: Evidence) -> str:
     elif failed[0] in evidence.exercise.scenarios:
         lines.append("It fails a visible check. `pytest assignments` shows how.")
     else:
-        lines.append(f"It fails {len(failed)} of the {len(evidence.exercise.tests)} hidden tests.")
+        lines.append(
+            "It fails a hidden test." if len(failed) == 1 else "It fails several hidden tests."
+        )
     said = dict.fromkeys(evidence.plays[each].said for each in failed[: 1 if play else None])
     return "\n".join(filter(None, [*lines, *said]))
 

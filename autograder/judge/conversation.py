@@ -219,7 +219,7 @@ class Conversation:
                 self.has_timed_out.add(account)
                 return Answer.stopped(stop, asides)
 
-        ask(Begin(name, self._room(not draft), draft))
+        ask(Begin(self._room(not draft), draft))
         return scenario.play(ask), ask(Finish())
 
     def _watch(self, closely: bool) -> None:

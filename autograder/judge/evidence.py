@@ -263,6 +263,8 @@ def gather(
             exercise, defined, {}, conversation.ask, conversation.request, modules, sealed=sealed
         )
         evidence.is_stub = any(map(syllabus.is_stub, evidence.statements()[:1]))
+        if exercise.name in syllabus.variables and (evidence.is_stub or not defined):
+            evidence.defined = _unset(exercise.name, loaded, modules, syllabus) or defined
         found.append(evidence)
     live = [e for e in found if e.defined and not e.broken and not e.is_stub]
     for exercise in (evidence.exercise for evidence in live if evidence.exercise.forbid):
@@ -278,6 +280,15 @@ def gather(
         if not evidence.passes and not evidence.draft:
             evidence.draft = _draft(evidence, syllabus)
     return found
+
+
+def _unset(name: str, loaded: Loaded, modules: Modules, syllabus: Syllabus) -> Defined | None:
+    """A variable that the student does set, but in or after a statement that failed."""
+    setting = [s for s in modules[syllabus.lesson].outline.binding(name) if syllabus.is_begun(s)]
+    failures = [f for f in loaded.failures if f.place and f.place[0] == syllabus.lesson]
+    before = [f for f in failures if setting and f.place and f.place[1] <= setting[-1].last]
+    causes = [failure for failure in before if failure.kind != "NameError"] or before
+    return Defined(causes[-1].place, causes[-1]) if causes else None
 
 
 def _presumed(forbid: tuple[str, ...], modules: Modules) -> list[str]:

@@ -26,7 +26,7 @@ from autograder.source.draft import code_of
 from autograder.source.libraries import libraries_of
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules, Source
-from autograder.worker.protocol import Loaded
+from autograder.worker.protocol import Defined, Loaded
 
 _FAILED_WHEN_CALLED = ("wrong", "error", "timeout", "memory")
 
@@ -154,7 +154,8 @@ class Examination:
         vector, or perhaps too slowly for this one.
         """
         for name, first in findings.items():
-            if first.outcome not in _FAILED_WHEN_CALLED or not first.evidence.was_run:
+            has_run = first.evidence.was_run or name in self.syllabus.variables
+            if first.outcome not in _FAILED_WHEN_CALLED or not has_run:
                 continue
             before = self.syllabus.before(name)
             asserted = self.syllabus.own if first.evidence.plays else []  # a test may call these
@@ -200,7 +201,10 @@ class Examination:
             used = tuple(name for name in names if name in talk.called)
             if not (used and evidence.was_run):
                 return None
-            evidence.defined = before.defined  # as it was before any reference code
+            if not before.broken:
+                evidence.defined = before.defined  # as it was before any reference code
+            elif evidence.defined:
+                evidence.defined = Defined(before.broken.place)
             return self._conclude(evidence, first.setting._replace(stand_ins=used), talk)
         finally:
             talk.close()

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
+
+from msgspec import Raw
 
 from autograder.course.answers import Answer
-from autograder.course.plan import Call
+from autograder.course.plan import Call, Exercise, Test
+from autograder.course.scenarios import Scenario
 from autograder.judge.bench import Bench
 from autograder.judge.conversation import Conversation
 from autograder.judge.evidence import Evidence, gather
@@ -14,13 +18,15 @@ from autograder.search.repair import Search
 from autograder.search.small_example import small_example
 from autograder.source.draft import is_loop
 from autograder.source.syllabus import Syllabus
+from autograder.values.codec import to_bytes
+from autograder.worker.protocol import Reply
 
 
 def can_search(evidence: Evidence) -> bool:
     """What ended a worker once would do so again, unless it is a loop, whose steps are counted."""
     is_endless = evidence.stop == "timeout" and any(map(is_loop, evidence.draft))
     has_values = any(not call.raises for call in evidence.failing)  # a missing raise is on no line
-    is_searchable = has_values
+    is_searchable = has_values or bool(evidence.failed_scenarios)
     return (
         bool(evidence.draft)
         and is_searchable
@@ -30,12 +36,27 @@ def can_search(evidence: Evidence) -> bool:
 
 
 def search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Located:
-    exercise = evidence.exercise
-    bench = Bench(exercise.name, talk.request)
-    outcome = Search(bench, exercise, tuple(_simple_functions(evidence, syllabus))).run(
-        evidence.draft, evidence.failing
+    exercise, failing = evidence.exercise, [call for call in evidence.failing if not call.raises]
+    if evidence.plays:
+        exercise = _all_as_calls(exercise)
+        staged = [call for call in [*exercise.public, *exercise.hidden] if call.scenario]
+        failing += [call for call in staged if call.scenario in evidence.failed_scenarios]
+    bench, functions = (
+        Bench(exercise.name, talk.request, talk.play),
+        _simple_functions(evidence, syllabus),
     )
+    outcome = Search(bench, exercise, tuple(functions)).run(evidence.draft, failing)
     return locate(outcome, evidence.modules[syllabus.lesson])
+
+
+@lru_cache(maxsize=64)
+def _all_as_calls(exercise: Exercise) -> Exercise:
+    def as_calls(scenarios: list[Scenario]) -> list[Call]:
+        passes = Answer(Reply(Raw(to_bytes(True))))
+        return [Call(to_bytes([]), passes, scenario=scenario) for scenario in scenarios]
+
+    hidden = Test(0, False, exercise.hidden + as_calls(exercise.hidden_scenarios))
+    return replace(exercise, public=exercise.public + as_calls(exercise.scenarios), tests=[hidden])
 
 
 def _simple_functions(evidence: Evidence, syllabus: Syllabus) -> Iterator[str]:
@@ -57,7 +78,7 @@ def failing_example(evidence: Evidence, talk: Conversation) -> Call | None:
 
 def demonstrate(evidence: Evidence, call: Call, talk: Conversation, syllabus: Syllabus) -> Evidence:
     """In a new worker, which has seen no hidden input and so may be quoted."""
-    exercise = replace(evidence.exercise, public=[call], tests=[])
+    exercise = replace(evidence.exercise, public=[call], tests=[], scenarios=[])
     with closing(Conversation(talk.runner, talk.load, talk.limits)) as fresh:
         [shown] = gather(fresh, fresh.start(), [exercise], evidence.modules, syllabus)
     return shown

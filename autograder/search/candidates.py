@@ -106,11 +106,16 @@ class Candidates:
 
     @cached_property
     def phrases(self) -> list[Phrase]:
-        walks = self.exercise.right.walks(self.call.packed) if self.exercise.right else []
-        return borrowed.phrases(walks, self.last.parameters, self.trace.values)
+        walks = self.exercise.right.walks(self.call) if self.exercise.right else []
+        return borrowed.phrases(
+            walks, () if self.trace.is_class else self.last.parameters, self.trace.values
+        )
 
     def _of_function(self) -> Iterator[Edit]:
         trace, expected = self.trace, self.call.expected.value
+        if trace.is_class:
+            yield from statements.of_class(self.draft, trace.start)
+            return
         yield from statements.of_function(self.draft, trace.start, self.last, trace.falls_off)
         yield from drawing.of_figure(self.draft, *self.figures) if self.figures else ()
         if trace.crash is not None and (

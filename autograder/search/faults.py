@@ -49,6 +49,8 @@ def _first_steps(states: list[State]) -> tuple[Edit, ...]:
             passes_more = passes_more and bool(gained)
         if not old.goal.has_arrays:
             is_sure = passes_more and edit.cost <= 1.5
+        elif old.goal.call.scenario:
+            is_sure = passes_more and edit.cost <= 3
         elif edit.blamed == astray:
             is_sure = passes_more or gained > (edit.cost > 2)
         else:
@@ -66,6 +68,10 @@ def _only_suspect(trace: Trace) -> int | None:
     raised, line = trace.trial.reply.raised, trace.first_astray
     if raised and raised.kind in _OWN_ERRORS:
         return trace.crash
+    if trace.goal.call.scenario and line != trace.crash:
+        return (
+            trace.crash if raised and raised.kind == "AttributeError" else None
+        )  # any right answer may stray
     if line is None or not (trace.goal.has_arrays or raised):
         return trace.ran[0] if len(trace.ran) == 1 else None
     if not trace.goal.has_arrays:

@@ -23,6 +23,7 @@ BUDGET = 400  # trials of a short function. The next four are in the same unit.
 PER_STEP, PER_FURTHER_CALL, PER_STATE, PER_FIGURE = 0.015, 0.3, 6, 75
 SIMPLIFYING = 32  # of the budget, for a simpler repair than the one that was found
 UNGUIDED = 4  # times the budget, where the trace does little to rank the lines
+PER_SCENARIO = 2
 BATCH = 8
 LARGE = 8192  # bytes in a call and its result
 MAX_LINES, MAX_EDITS = 3, 4
@@ -74,10 +75,13 @@ class Search:
         small = [call for call in hidden if _size(call) < LARGE]
         large = [] if _size(failing[0]) < LARGE else hidden[len(small) :]
         self.stages = [calls for calls in (self.exercise.public, small, large) if calls]
+        # With few checks, several edits could pass them by chance.
+        self.most_edits = min(MAX_EDITS, sum(map(len, self.stages)))
         self.tried.add(draft)
         if root := self._state(draft, [call for call in failing if large or _size(call) < LARGE]):
             self.states.append(root)
-            self.budget *= 1 if root.trace.goal.has_arrays else UNGUIDED
+            goal = root.trace.goal
+            self.budget *= 1 if goal.has_arrays and not goal.call.scenario else UNGUIDED
         while self.budget > 0 and (state := self._most_promising()):
             if edits := self._advance(state):
                 return Outcome(edits, self.states)
@@ -97,7 +101,7 @@ class Search:
 
     def _score(self, trace: Trace, failing: list[Call]) -> Score:
         parts = trace.count_wrong_parts() + self._overwrites(trace.trial)
-        reached = len(trace.hits) + len(trace.bearings) / 2 + trace.has_form
+        reached = len(trace.hits) + len(trace.bearings) / 2 + trace.has_form + trace.trial.reached
         return Score(*self._failures(failing), -parts, reached)
 
     def _failures(self, failing: list[Call]) -> tuple[int, int]:
@@ -116,6 +120,7 @@ class Search:
 
     def _spend(self, trials: list[Trial], call: Call, each: float) -> None:
         each = PER_FIGURE if isinstance(call.expected.value, Figure) else each
+        each += PER_SCENARIO * bool(call.scenario)
         self.budget -= sum(each + PER_STEP * max(trial.steps, 0) for trial in trials)
         if not trials:  # an edit ended the worker
             self.budget = 0
@@ -213,7 +218,7 @@ class Search:
         parent.detours += not is_nearer
         child.edits, child.parent = (*parent.edits, edit), parent
         child.offset = parent.offset + edit.cost / 3 + (0.5 if is_nearer else 1.5)
-        child.reached = float("inf") if len(child.edits) == MAX_EDITS else 0.5
+        child.reached = float("inf") if len(child.edits) >= self.most_edits else 0.5
         self.states.append(child)
 
     def _needed(self, edits: tuple[Edit, ...], draft: Draft) -> tuple[Edit, ...]:

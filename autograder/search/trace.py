@@ -10,7 +10,7 @@ from autograder.course.answers import Answer
 from autograder.course.plan import Call, Exercise
 from autograder.course.right_solutions import Milestones
 from autograder.search.edits.site import Scope
-from autograder.source.draft import Draft, end_of, headers_above, read_by, written_by
+from autograder.source.draft import Draft, code_of, end_of, headers_above, read_by, written_by
 from autograder.values.compare import as_numbers
 from autograder.values.fingerprints import Kind, fingerprint, pieces_of
 from autograder.worker.observe import undefined_name
@@ -36,7 +36,7 @@ class Goal(NamedTuple):
 @lru_cache(maxsize=256)
 def goal_of(exercise: Exercise, call: Call) -> Goal:
     parts = list(call.parts.values())
-    are_numbers = not (call.view or call.tolerance) and all(
+    are_numbers = not (call.view or call.tolerance or call.scenario) and all(
         as_numbers(part) is not None for part in parts
     )
     results = tuple(fingerprint(part).exact for part in parts) if are_numbers else ()
@@ -47,8 +47,9 @@ def goal_of(exercise: Exercise, call: Call) -> Goal:
         exercise.milestones(call),
         frozenset(fingerprint(piece).exact for piece in pieces_of(call.arguments)),
         results if all(results) else (),
-        is_choice and is_single and not call.view,
-        any(hasattr(piece, "shape") for piece in pieces_of([*call.arguments, *parts])),
+        is_choice and is_single and not (call.view or call.scenario),
+        bool(call.scenario)
+        or any(hasattr(piece, "shape") for piece in pieces_of([*call.arguments, *parts])),
     )
 
 
@@ -71,8 +72,14 @@ class Trace:
     @cached_property
     def start(self) -> int:
         """The def of the exercise itself."""
-        starts = (n for n, line in enumerate(self.draft) if line.text.startswith("def "))
+        starts = (
+            n for n, line in enumerate(self.draft) if line.text.startswith(("def ", "class "))
+        )
         return max((n for n in starts if not self.draft[n].depth), default=0)
+
+    @property
+    def is_class(self) -> bool:
+        return self.draft[self.start].text.startswith("class ")
 
     @cached_property
     def helpers(self) -> set[str]:
@@ -190,7 +197,7 @@ class Trace:
 
     def _scope(self, line: int, functions: tuple[str, ...]) -> Scope:
         draft, headers = self.draft, headers_above(self.draft, line)
-        start = headers[-1] if headers else line
+        start = next((n for n in reversed(headers) if draft[n].text.startswith("def ")), line)
         loops = [n for n in headers if draft[n].text.startswith("for ")]
         last = end_of(draft, loops[-1]) if loops else line + (line == len(draft) - 1)
         kinds = {name: kind for at, name, kind in self._variables if start < at <= last}
@@ -198,6 +205,11 @@ class Trace:
             *(read_by(each.text) for each in draft[start : end_of(draft, start)])
         )
         given = [name for at, name, _ in self._variables if at == start + 1]
+        if self.is_class:  # its attributes count as variables
+            code = code_of(draft)
+            for name in dict.fromkeys(re.findall(r"self\.\w+(?= = )", code)):
+                kinds[name] = "number"
+                read |= {name} if re.search(rf"{name}\b(?! = )", code) else set()
         counters = [name for loop in loops for name in written_by(draft[loop].text)]
         return Scope(
             tuple(kinds.items()),

@@ -41,7 +41,13 @@ def irregular(exercise: Exercise, call: Call) -> Call | None:
         return np.where(varies, value * rng.uniform(0.9, 1.1, value.shape), value)
 
     arguments = [nudged(argument) for argument in call.arguments]
-    if call.view or call.raises or not exercise.right or to_bytes(arguments) == call.packed:
+    if (
+        call.view
+        or call.raises
+        or call.scenario
+        or not exercise.right
+        or to_bytes(arguments) == call.packed
+    ):
         return None
     other = variation(exercise, call, arguments)
     return other if other and is_fair(exercise, other) else None

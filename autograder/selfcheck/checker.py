@@ -25,6 +25,14 @@ class Checked(NamedTuple):
     printed: str = ""
     picture: bytes = b""
     waits_for: "Checked | None" = None  # a failing function that this one calls
+    is_variable: bool = False  # whose visible check must not give its value away
+
+    @property
+    def label(self) -> str:
+        if self.waits_for:
+            return "waiting"
+        is_answered = self.verdict.outcome == "pending" or (self.passed and self.is_variable)
+        return "answered" if is_answered else self.verdict.outcome.replace("_", " ")
 
     @property
     def passed(self) -> bool:
@@ -86,6 +94,7 @@ class LessonChecker:
             findings = self.examination.examine([exercise])
             self.examination.locate_faults(findings)
             checked = self._checked(name, findings[name])
+        checked = checked._replace(is_variable=name in self.syllabus.variables)
         if self.checked.get(name, checked).passed:  # of an exercise's tests, a failure stands
             self.checked[name] = checked
         self.checked.setdefault(name, checked)

@@ -13,12 +13,6 @@ from autograder.values.sketch import side_by_side
 
 Lessons = list[tuple[LessonChecker, list[Checked]]]
 PRINTED_LINES = 6
-_LABELS = {
-    "passed": "passed",
-    "not_started": "not started",
-    "missing": "missing",
-    "pending": "answered",
-}
 _COLOURS = {"passed": "green", "answered": "green", "not started": "yellow", "waiting": "yellow"}
 
 
@@ -44,7 +38,7 @@ def write_checklist(terminal: Any, lessons: Lessons, folder: Path) -> None:
         if position and len(rows) > 1 and all(r.verdict.outcome == "not_started" for r in rows):
             rows = [rows[0]._replace(name=f"all {len(rows)} exercises")]
         for row in rows:
-            label = "waiting" if row.waits_for else _LABELS.get(row.verdict.outcome, "wrong")
+            label = row.label if row.label in (*_COLOURS, "missing") else "wrong"
             terminal.write(f"  {label:<12}", **{_COLOURS.get(label, "red"): True})
             terminal.line(row.name)
         for note in checker.notes:

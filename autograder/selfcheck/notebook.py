@@ -94,7 +94,7 @@ class Magics:
         [checked] = self._check([name], self.kernel.live)
         verdict, printed = checked.verdict, checked.printed
         if checked.passed:
-            print(f"{name}: passed")
+            print(f"{name}: {checked.label}")
             if printed.strip():
                 print("It printed:\n" + textwrap.indent(first_lines(printed, PRINTED_LINES), "  "))
         else:  # nbgrader fails a cell that writes to stderr, yet Run All goes on
@@ -176,11 +176,11 @@ class Magics:
 
 
 def _outcome(checked: Checked) -> str:
-    return checked.verdict.outcome.replace("_", " ").replace("pending", "answered")
+    return checked.verdict.outcome.replace("_", " ")
 
 
 def _listed(rows: list[Checked]) -> str:
-    return "\n".join(f"  {'waiting' if r.waits_for else _outcome(r):<12}{r.name}" for r in rows)
+    return "\n".join(f"  {r.label:<12}{r.name}" for r in rows)
 
 
 def _show(pictures: list[bytes]) -> None:

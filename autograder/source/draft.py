@@ -85,7 +85,7 @@ def written_by(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def entry_set_by(text: str) -> str:
     """An expression for the one entry that a line sets or appends, such as `mu[j]`."""
-    if found := re.match(r" *(\w+(\[[^=()]*\])+) [-+*/]*= ", text):
+    if found := re.match(r" *(self\.\w+|\w+(\[[^=()]*\])+) [-+*/]*= ", text):
         return found[1]
     return f"{found[1]}[-1]" if (found := re.match(r" *(\w+)\.append\(", text)) else ""
 

@@ -179,7 +179,7 @@ def _broken(piece: Piece) -> Statement:
     line, last = piece.offset + 1, piece.offset + len(piece.lines)
     statement = Statement(line, last, text, "broken", error=piece.error)
     statement.error_line = piece.offset + piece.error_line
-    if name := re.search(r"^def\s+(\w+)", text, re.M):
+    if name := re.search(r"^(?:def|class)\s+(\w+)", text, re.M):
         statement.function, statement.binds = name[1], [name[1]]
     return statement
 
@@ -233,7 +233,7 @@ def bound_by(statement: ast.stmt) -> Iterator[str]:
             case ast.Name(name, ast.Store()):
                 yield name
             case _ if not isinstance(node, (*_WORK, ast.Lambda)):
-                pending += ast.iter_child_nodes(node)
+                pending += reversed(list(ast.iter_child_nodes(node)))
 
 
 def _imports_in(statement: ast.stmt) -> Iterator[Import]:

@@ -6,7 +6,6 @@ import inspect
 import pkgutil
 import sys
 import threading
-import traceback
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, cached_property
@@ -35,11 +34,8 @@ class Mentions(NamedTuple):
 
 
 class Guard:
-    def __init__(
-        self, forbidden: Collection[str], files: Mapping[str, Code], exempt: Collection[str]
-    ) -> None:
-        """Loops are allowed inside the `exempt` functions, which are marked by themselves."""
-        self.forbidden, self.files, self.exempt = forbidden, files, exempt
+    def __init__(self, forbidden: Collection[str], files: Mapping[str, Code]) -> None:
+        self.forbidden, self.files = forbidden, files
         self.used: dict[str, Place] = {}
         self.seen: set[tuple[object, int]] = set()
 
@@ -100,9 +96,7 @@ class Guard:
             self.seen.add(key)
             mentions = _mentions(self.files[frame.f_code.co_filename].text)
             if frame.f_lineno in mentions.loops and LOOPS in self.forbidden:
-                callers = (each.f_code.co_name for each, _ in traceback.walk_stack(frame))
-                if not any(name in self.exempt for name in callers):
-                    self._note(LOOPS, frame)
+                self._note(LOOPS, frame)
             for path in mentions.paths.get(frame.f_lineno, ()):
                 self._look_up(path, frame)
         return self._line

@@ -22,7 +22,7 @@ from autograder.worker.calls import explain
 from autograder.worker.forbidden import Code
 from autograder.worker.ipython import BUILT_INS
 from autograder.worker.protocol import Defined, Load, Loaded, Place, Raised, Response, Running, Step
-from autograder.worker.stand_ins import StandIns
+from autograder.worker.stand_ins import REFERENCE, StandIns
 
 POSTPONED_ANNOTATIONS = __future__.annotations.compiler_flag
 
@@ -32,6 +32,7 @@ class Loader:
         self.load, self.send = load, send
         self.files = {module.file: name for name, module in load.modules.items()}
         self.code = {module.file: Code(name, module.text) for name, module in load.modules.items()}
+        self.code[REFERENCE] = Code("", load.stand_in_code)  # a stand-in's loop is still a loop
         self.exercises = {name for names in load.exercises.values() for name in names}
         self.stand_ins = StandIns(load, self.files, send)
         self.namespaces: dict[str, dict[str, Any]] = {}

@@ -20,13 +20,12 @@ UNDEFINED = re.compile(r"name '(\w+)' is not defined|(?:no attribute|local varia
 
 def watching(
     loader: Loader,
-    exercise: str,
     function: Callable[..., Any],
     forbidden: list[str],
     answer: Callable[[Callable[..., Any]], Reply],
 ) -> Reply:
     """The reply, with what it used that is forbidden. A self-check also hears what it called."""
-    guard = Guard(forbidden, loader.code, loader.exercises - {exercise})
+    guard = Guard(forbidden, loader.code)
     function = guard.around(function) if forbidden else function
     reply = answer(_reporting_calls(loader)(function) if loader.load.interactive else function)
     if loader.load.interactive and (missed := undefined_name(reply)) in loader.exercises:

@@ -62,9 +62,8 @@ class Calls(Struct, tag=True):
 
 
 class Begin(Struct, tag=True):
-    """Starts a test of this exercise, perhaps on a draft of it. The last test's handles lapse."""
+    """Starts a test that asserts, perhaps on a draft. The last test's handles lapse."""
 
-    exercise: str
     output_limit: int
     draft: "Try | None" = None
 
@@ -158,6 +157,7 @@ class Trial(Struct, array_like=True):
     sightings: list[Sighting] = []
     made: list[Made] = []
     steps: int = 0  # lines of the draft, and calls of the submission's other functions
+    reached: int = 0  # the steps of a test that asserts, before it failed
 
 
 class Called(Struct, tag=True):

@@ -69,7 +69,7 @@ def serve(channel: Channel, after_libraries: Callable[[], None]) -> NoReturn:
                 for name, arguments in calls:
                     output.allow(output_limit)
                     channel.send(_answer(loader, name, arguments, folder, forbidden.get(name, [])))
-            case Begin(_, output_limit):
+            case Begin(output_limit):
                 output.allow(output_limit)
                 stage = Stage(request, loader, folder)
             case Use() if stage:
@@ -110,7 +110,7 @@ def _answer(loader: Loader, name: str, arguments: Raw, folder: Path, forbidden: 
             function, arguments, folder, loader.files, show if loader.load.pictures else None
         )
 
-    return observe.watching(loader, name, loader.function(name), forbidden, answer)
+    return observe.watching(loader, loader.function(name), forbidden, answer)
 
 
 @dataclass

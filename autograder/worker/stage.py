@@ -16,7 +16,7 @@ from autograder.worker.protocol import Begin, Reply, Use
 
 class Stage:
     def __init__(self, begin: Begin, loader: Loader, folder: Path) -> None:
-        self.exercise, self.loader, self.folder = begin.exercise, loader, folder
+        self.loader, self.folder = loader, folder
         namespace, self.watcher = loader.namespaces[loader.load.lesson], None
         if draft := begin.draft:
             namespace = trials.with_draft(draft.drafts[0], loader) or {}
@@ -32,7 +32,7 @@ class Stage:
 
         if self.watcher:
             return answer(self.watcher.around(action))
-        return observe.watching(self.loader, self.exercise, action, request.forbidden, answer)
+        return observe.watching(self.loader, action, request.forbidden, answer)
 
     def finish(self) -> Reply:
         self.objects.finish()

@@ -33,9 +33,8 @@ def phrases(walks: list[Walk], parameters: tuple[str, ...], theirs: Values) -> l
     found: dict[Phrase, None] = {}
     for function, variables in walks:
         names = [argument.arg for argument in function.args.args]
-        choices: dict[str, Names] = {
-            name: (other,) for name, other in zip(names, parameters, strict=False)
-        }
+        given = zip(names, parameters or names, strict=False)  # a method's keep their names
+        choices: dict[str, Names] = {name: (other,) for name, other in given}
         for name, values in variables.items():
             if name in _read(function)[1] and name not in names:
                 choices[name] = _twins(name, values, theirs, parameters)

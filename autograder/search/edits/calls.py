@@ -125,6 +125,10 @@ def _arguments(site: Site, node: ast.Call) -> Iterator[Rewrite]:
         yield site.put(
             node, _with(site, node, dropped=node.args[-1]), 3.5, "extra_item", node.args[-1]
         )
+    for unused in (
+        site.scope.unused if isinstance(node.func, ast.Name) and not node.keywords else ()
+    ):
+        yield site.put(node, _with(site, node, unused), 1.2, "missing_argument")
     if site.kind(node.func):
         yield site.put(node, f"{function}[{', '.join(given)}]", 0.5, "round_brackets")
     match called(node), node.args:

@@ -80,6 +80,8 @@ def _other_variables(site: Site, node: ast.Name, name: str, is_set: bool) -> Ite
         slip = "wrong_index" if kind == "count" and site.is_position(node) else slip
         yield site.put(node, other, cost, slip)
         yield Rewrite(cost + 0.2, slip, everywhere.sub(other, site.text), name)
+    if "self" in site.kinds and (is_set or is_undefined or f"self.{name}" in site.kinds):
+        yield site.put(node, f"self.{name}", 1, "not_an_attribute")
     if is_set:
         return
     for size in site.sizes() if kind in ("count", None) else ():

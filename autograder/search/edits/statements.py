@@ -161,6 +161,17 @@ def _carried_on(draft: Draft, index: int, loop: int, scope: Scope) -> Iterator[E
                 yield inserted(text, end, draft[loop].depth + 1, line, 2.5, "not_carried_on")
 
 
+def of_class(draft: Draft, start: int) -> Iterator[Edit]:
+    """A method that forgets to return."""
+    for index in range(start + 1, len(draft)):
+        if not draft[index].text.startswith("def ") or "__init__" in draft[index].text:
+            continue
+        end, depth = end_of(draft, index), draft[index].depth + 1
+        last = [line for line in draft[index:end] if line.depth == depth][-1]
+        for result in () if last.text.startswith("return") else ("self", *written_by(last.text)):
+            yield inserted(f"return {result}", end, depth, last, 0.5, "no_return")
+
+
 def of_function(draft: Draft, start: int, scope: Scope, falls_off: bool) -> Iterator[Edit]:
     """`start` is the function's def, and `scope` that of its last line."""
     body = draft[start + 1 :]
