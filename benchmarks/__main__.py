@@ -4,15 +4,18 @@ import argparse
 import compileall
 import os
 import shutil
+import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.authoring.init import init
-from autograder.authoring.synthetic import Parts, write_class
 from autograder.course.folders import write_files
-from autograder.course.layout import PACKAGE
-from benchmarks.peers import Peers, as_notebook
+from autograder.course.layout import PACKAGE, Course
+from benchmarks import asserting
+from benchmarks.classes import MODELS, TABLES_AND_PLOTS, parts_of, write_class
+from benchmarks.peers import Peers, as_notebook, pytest_seconds
+from benchmarks.search import searches
 from benchmarks.timing import JOBS, autograder, median_seconds, python, seconds_and_peak_mb
 
 Rows = Iterator[list[str]]
@@ -29,8 +32,10 @@ class Bench:
     def fresh(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))
 
-    def make_class(self, lesson: str, size: int = CLASS_SIZE) -> Path:
-        write_class(self.course, lesson, size, folder := self.fresh(), self.seed)
+    def make_class(
+        self, lesson: str, size: int = CLASS_SIZE, imports: Sequence[str] = (), slow: float = 0
+    ) -> Path:
+        write_class(self.course, lesson, size, folder := self.fresh(), self.seed, imports, slow)
         return folder
 
     def grading(self, lesson: str, path: Path, out: Path) -> list[object]:
@@ -42,21 +47,69 @@ class Bench:
     def classes(self) -> Rows:
         yield [f"{CLASS_SIZE} submissions", "Whole run", "Each", "Plain pytest", "nbgrader"]
         for lesson in self.lessons:
-            folder = self.make_class(lesson)
-            sample = sorted(folder.iterdir())[:SAMPLE]
-            peers = Peers(self.course, lesson, self.fresh() / "peers")
-            forms, theirs = {lesson: folder}, [peers.pytest_seconds(sample)]
-            if lesson == self.lessons[0] == next(iter(self.course.config.lessons)):
-                theirs.append(peers.nbgrader_seconds(sample))
-                texts = {f"{p.parent.name}.ipynb": p.read_text() for p in folder.glob("*/*.py")}
-                notebooks = forms[f"{lesson}, as notebooks"] = self.fresh()
-                write_files(notebooks, {n: as_notebook(t).encode() for n, t in texts.items()})
-            for label, path in forms.items():
-                each = self.cold_seconds(lesson, path) / CLASS_SIZE
-                ratios = [f"{peer * 1000:.0f} ms, **{peer / each:.1f}x**" for peer in theirs]
-                yield [label, f"{each * CLASS_SIZE:.2f} s", f"{each * 1000:.1f} ms", *ratios, ""][
-                    :5
-                ]
+            peers, folder = (
+                Peers(self.course, lesson, self.fresh() / "peers"),
+                self.make_class(lesson),
+            )
+            if lesson != next(iter(self.course.config.lessons)):
+                yield self._against(lesson, lesson, folder, peers.pytest_seconds(_sample(folder)))
+                continue
+            nbgrader = peers.nbgrader_seconds(_sample(folder))
+            label = f"{lesson}, with the stub's imports"
+            yield self._against(
+                label, lesson, folder, peers.pytest_seconds(_sample(folder)), nbgrader
+            )
+            texts = {f"{p.parent.name}.ipynb": p.read_text() for p in folder.glob("*/*.py")}
+            write_files(
+                notebooks := self.fresh(), {n: as_notebook(t).encode() for n, t in texts.items()}
+            )
+            yield self._against("the same, as notebooks", lesson, notebooks, 0, nbgrader)
+            for label, imports in (
+                ("pandas and pyplot", TABLES_AND_PLOTS),
+                ("scikit-learn and seaborn", MODELS),
+            ):
+                folder = self.make_class(lesson, imports=imports)
+                yield self._against(
+                    f"with {label} too", lesson, folder, peers.pytest_seconds(_sample(folder))
+                )
+            label = "with 5% that loop for ever or train for long"
+            yield self._against(label, lesson, self.make_class(lesson, slow=0.05))
+
+    def _against(
+        self, label: str, lesson: str, path: Path, pytest: float = 0, nbgrader: float = 0
+    ) -> list[str]:
+        each = self.cold_seconds(lesson, path, runs=1) / CLASS_SIZE
+        ratios = [
+            f"{p * 1000:.0f} ms, **{p / each:.1f}x**" if p else "" for p in (pytest, nbgrader)
+        ]
+        return [label, f"{each * CLASS_SIZE:.1f} s", f"{each * 1000:.1f} ms", *ratios]
+
+    def asserting(self) -> Rows:
+        yield [f"{CLASS_SIZE} submissions", "Whole run", "Each", "Plain pytest"]
+        own, self.course = self.course, asserting.make_course(self.fresh())
+        asserting.write_class(CLASS_SIZE, folder := self.fresh(), self.seed)
+        peer = pytest_seconds([self.course.root / "peer/test_peer.py"], _sample(folder))
+        yield self._against("a lesson of `student` tests", asserting.LESSON, folder, peer)[:4]
+        self.course = own
+
+    def search(self) -> Rows:
+        yield [
+            "Known mistakes, with no catalogue",
+            "Count",
+            "Line shown",
+            "Processor time for each",
+        ]
+        bare = Course.open(Path(shutil.copytree(self.course.root, self.fresh() / "course")))
+        for path in bare.solutions.glob("mistakes/*.py"):
+            path.write_text("")
+        groups: dict[str, list[tuple[float, bool]]] = {}
+        for lesson in self.lessons:
+            for name, seconds, is_shown in searches(self.course, bare, lesson):
+                group = "those that draw a figure" if name.startswith("plot_") else lesson
+                groups.setdefault(group, []).append((seconds, is_shown))
+        for group, found in groups.items():
+            mean, shown = (statistics.fmean(each) for each in zip(*found, strict=True))
+            yield [group, str(len(found)), f"{shown:.0%}", f"{mean * 1000:.0f} ms"]
 
     def commands(self) -> Rows:
         yield ["Command", "Time", "Against the imports"]
@@ -70,7 +123,7 @@ class Bench:
         def timed(label: str, *words: object, cwd: Path = root, runs: int = RUNS) -> list[str]:
             def run(_: int) -> None:
                 new = [self.fresh() / "out" if word is Path else word for word in words]
-                python("-m", *new, cwd=cwd)
+                python("-m", *new, cwd=cwd, statuses=(0, 1) if "pytest" in words else (0,))
 
             return row(label, median_seconds(run, runs))
 
@@ -80,9 +133,14 @@ class Bench:
         for lesson in self.lessons:
             words = ["pytest", "assignments", "-k", lesson]
             yield timed(" ".join(words), *words, cwd=handout, runs=2 * RUNS + 1)
+            wrong = min(parts_of(self.course, lesson).wrong.items())
+            text = parts_of(self.course, lesson).compose({wrong[0]: next(iter(wrong[1].values()))})
+            (handout / f"assignments/{lesson}.py").write_text(text)
+            yield timed("the same, with one mistake", *words, cwd=handout, runs=2 * RUNS + 1)
+            shutil.copy(self.course.reference(lesson), handout / "assignments")
             one = next(self.make_class(lesson, 1).iterdir())
-            parts = Parts(self.course, lesson)
-            last = parts.exercises[-1]
+            parts = parts_of(self.course, lesson)
+            last = [name for name in parts.exercises if parts.wrong[name]][-1]
             for label, functions in (
                 ("right", {}),
                 ("wrong", {last: min(parts.wrong[last].values())}),
@@ -93,7 +151,7 @@ class Bench:
         yield timed("--help", "autograder", "--help")
         yield timed("package", "autograder", "package", first, "--student", "s1", cwd=handout)
         yield timed("release", "autograder", "release", "--out", Path)
-        yield timed("verify", "autograder", "verify", runs=1)
+        yield timed(f"verify {first}", "autograder", "verify", first, runs=1)
 
         results, sheets = self.fresh(), self._sheets(first)
         autograder(*self.grading(first, sheets / "class", results))
@@ -143,7 +201,7 @@ class Bench:
 
     def scale(self) -> Rows:
         yield ["Submissions", "Whole run", "Each", "Memory, all processes"]
-        for size in (1_000, 4_000):
+        for size in (1_000, 10_000):
             words = self.grading(
                 self.lessons[0], self.make_class(self.lessons[0], size), self.fresh()
             )
@@ -151,8 +209,12 @@ class Bench:
             yield [f"{size:,}", f"{time:.1f} s", f"{time / size * 1000:.1f} ms", f"{peak:.0f} MB"]
 
 
+def _sample(folder: Path) -> list[Path]:
+    return sorted(folder.iterdir())[:SAMPLE]
+
+
 def main() -> None:
-    tables = ["classes", "commands", "regrade", "scale"]
+    tables = ["classes", "asserting", "search", "commands", "regrade", "scale"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--table", action="append", choices=tables, help="default: all")
     parser.add_argument("--lesson", action="append", help="default: all")

@@ -10,10 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import nbformat
 
 from autograder.course.collect import collect
 from autograder.course.layout import Course, digest
+from autograder.values.codec import split
 from autograder.values.packed import Frame, decoder
 from autograder.worker.calls import materialise
 from benchmarks.timing import JOBS, python, seconds
@@ -40,7 +42,8 @@ def same(actual, expected):
 
 def run_test(function, calls):
     for arguments, expected in calls:
-        same(function(*pickle.loads(arguments)), expected)
+        positional, keywords = pickle.loads(arguments)
+        same(function(*positional, **keywords), expected)
 """
 PYTEST = """
 import pytest, {lesson} as student
@@ -60,6 +63,7 @@ class Peers:
             (exercise.name, [self._case(call) for call in calls])
             for exercise in collect(course, lesson, course.seed)
             for calls in [exercise.public, *(test.calls for test in exercise.tests)]
+            if calls
         ]
         (folder / "cases").write_bytes(pickle.dumps(self.tests))
         self.compare = COMPARE.format(cases=str(folder / "cases"))
@@ -69,28 +73,17 @@ class Peers:
         folder.mkdir(exist_ok=True)
         packed: Any = decoder.decode(call.packed)
         arguments = [materialise(argument, folder) for argument in packed.values]
+        positional, keywords = split(arguments)
         expected = "a figure" if call.view else call.expected.value
         plain = (
             materialise(expected, folder).to_numpy() if isinstance(expected, Frame) else expected
         )
-        return pickle.dumps(arguments), plain
+        return cloudpickle.dumps((positional, dict(keywords))), plain
 
     def pytest_seconds(self, submissions: list[Path]) -> float:
-        """Per submission: one pytest process each."""
         test = self.folder / "test_peer.py"
         test.write_text(self.compare + PYTEST.format(lesson=self.lesson))
-        options = ["-q", "--tb=no", "-p", "no:cacheprovider"]
-
-        def check(submission: Path) -> str:
-            return python("-m", "pytest", *options, test, cwd=submission, statuses=(0, 1))
-
-        check(submissions[0])  # compiles the test file
-        outputs: list[str] = []
-        with ThreadPoolExecutor(JOBS) as pool:
-            elapsed = seconds(lambda: outputs.extend(pool.map(check, submissions)))
-        if not any(f"{len(self.tests)} passed" in output for output in outputs):
-            raise RuntimeError(f"The peer gave nobody full marks:\n{outputs[0]}")
-        return elapsed / len(submissions)
+        return pytest_seconds([test], submissions)
 
     def nbgrader_seconds(self, submissions: list[Path]) -> float:
         """Per submission: one `nbgrader autograde` for each core, each with its share."""
@@ -125,6 +118,22 @@ class Peers:
             cells.append(cell(test, f"test{number}", grade=True, locked=True, points=1))
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         return notebooks.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def pytest_seconds(tests: list[Path], submissions: list[Path]) -> float:
+    """Per submission: one pytest process each."""
+    options = ["-q", "--tb=no", "-p", "no:cacheprovider", "-W", "ignore"]
+
+    def check(submission: Path) -> str:
+        return python("-m", "pytest", *options, *tests, cwd=submission, statuses=(0, 1))
+
+    check(submissions[0])  # compiles the test file
+    outputs: list[str] = []
+    with ThreadPoolExecutor(JOBS) as pool:
+        elapsed = seconds(lambda: outputs.extend(pool.map(check, submissions)))
+    if all("failed" in output or "passed" not in output for output in outputs):
+        raise RuntimeError(f"The peer gave nobody full marks:\n{outputs[0]}")
+    return elapsed / len(submissions)
 
 
 def as_notebook(code: str) -> str:

@@ -59,11 +59,7 @@ class Evidence:
     @property
     def errors(self) -> list[Raised]:
         """Those that no test was waiting for."""
-        raised = [
-            answer.raised
-            for call, answer in self.answers.items()
-            if not call.raises or call.wrong_parts(answer)
-        ]
+        raised = [self.answers[call].raised for call in self.wrong]
         return [
             error for error in [*raised, *(play.raised for play in self.plays.values())] if error
         ]

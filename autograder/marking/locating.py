@@ -24,15 +24,12 @@ from autograder.worker.protocol import Reply
 
 def can_search(evidence: Evidence) -> bool:
     """What ended a worker once would do so again, unless it is a loop, whose steps are counted."""
+    if not evidence.draft:
+        return False
     is_endless = evidence.stop == "timeout" and any(map(is_loop, evidence.draft))
     has_values = any(not call.raises for call in evidence.failing)  # a missing raise is on no line
     is_searchable = has_values or bool(evidence.failed_scenarios)
-    return (
-        bool(evidence.draft)
-        and is_searchable
-        and not evidence.used
-        and (not evidence.stop or is_endless)
-    )
+    return is_searchable and not evidence.used and (not evidence.stop or is_endless)
 
 
 def search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Located:

@@ -40,6 +40,7 @@ MAX_DEPTH = 16
 MAX_EXTENT = 2**24  # for sizes that the reply's own limit does not bound
 MAX_COLLISIONS = 1000  # keys with equal hashes make building a set or a dict quadratic
 MAX_COLUMNS = 10_000
+FEW = 8  # a longer list is worth checking for holding only floats
 _MICROSECOND = timedelta(microseconds=1)
 _is_array_type = re.compile(ARRAY_TYPES).match
 _READERS: dict[str, Callable[[str], Any]] = {
@@ -162,6 +163,8 @@ def unpack(packed: Packed, depth: int = 0, make: Callable[[Packed], Any] | None 
         raise ValueError("nested too deeply")
 
     def each(items: list[Packed]) -> list[Any]:
+        if len(items) > FEW and set(map(type, items)) == {float}:
+            return items
         return [unpack(item, depth + 1, make) for item in items]
 
     match packed:

@@ -12,10 +12,13 @@ from autograder.text import printable, shorten
 from autograder.values.codec import pack, split, to_bytes, unpack
 from autograder.values.figures import describe
 from autograder.values.packed import (
+    Array,
     Handle,
     Items,
     Matrix,
+    Named,
     Packed,
+    Pairs,
     Recipe,
     TextFile,
     decoder,
@@ -79,7 +82,9 @@ def _apply(
     given = [materialise(argument, folder, objects) for argument in packed.values]
     before = {
         position: to_bytes(value)
-        for position, value in enumerate(given)
+        if isinstance(each, Items | Named | Pairs | Matrix)
+        else encode(each)
+        for position, (each, value) in enumerate(zip(packed.values, given, strict=True))
         if isinstance(value, list | dict | set) or hasattr(type(value), "shape")
     }
     positional, keywords = split(given)
@@ -97,6 +102,8 @@ def _form(value: Any) -> str:
 
 def materialise(packed: Packed, folder: Path, objects: Objects | None = None) -> Any:
     """Only for arguments, which come from the course: a recipe is code."""
+    if isinstance(packed, Array | float | int):  # most are
+        return unpack(packed)
 
     def made(each: Packed) -> Any:
         match each:
