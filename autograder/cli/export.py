@@ -59,5 +59,5 @@ def _ask(choices: list[str]) -> str:
 
 def _report(exported: "Exported") -> None:
     say("\n".join(exported.lines))
-    if exported.faults:
+    if exported.pending:
         raise typer.Exit(1)

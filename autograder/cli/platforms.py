@@ -18,8 +18,10 @@ def gradescope(
     from autograder.integrations.gradescope import export_gradescope
 
     course = Course.open(folder)
-    export_gradescope(course, course.lesson(lesson), out)
+    notes = export_gradescope(course, course.lesson(lesson), out)
     say(f"Upload {out} under Configure Autograder. Keep it private: it holds the solutions.")
+    for note in notes:
+        say(note)
 
 
 def nbgrader(
@@ -38,4 +40,4 @@ def nbgrader(
     course = Course.open(folder)
     exported = export_nbgrader(course, course.lessons(lessons), out, results or [])
     say("\n".join(exported.lines))
-    raise typer.Exit(int(exported.faults > 0))
+    raise typer.Exit(int(exported.pending > 0))

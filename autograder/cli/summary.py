@@ -1,5 +1,6 @@
 """What grading shows in the terminal."""
 
+import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from autograder.cli.common import say
 from autograder.gradebook.record import Result
 from autograder.grading.run import Graded
 from autograder.reports.summary import Group, Summary
+from autograder.reports.views import counted
 from autograder.text import shorten
 
 REFRESH_SECONDS = 0.1
@@ -47,7 +49,8 @@ def finish(graded: Graded, out: Path) -> None:
     kept = len(summary.handed_in) - graded.fresh
     say(f"{results[0].lesson}: {graded.fresh} graded" + f", {kept} kept from before" * bool(kept))
     if summary.scores:
-        say(f"Mean {summary.mean:.1f}, median {summary.median:g}, out of {summary.max_score:g}")
+        mean = "Automatic marks: mean" if summary.is_automatic else "Mean"
+        say(f"{mean} {summary.mean:.1f}, median {summary.median:g}, out of {summary.max_score:g}")
     if absent := len(results) - len(summary.handed_in):
         say(f"{absent} handed in nothing")
     if copies := sum(len(group.members) for group in summary.ranked("copy")):
@@ -65,6 +68,8 @@ def finish(graded: Graded, out: Path) -> None:
         say("\n".join(f"  {_one_line(line)}" for line in lines[:LISTED]))
     for notice in graded.notices:
         say(f"\n{notice}")
+    if summary.waiting:
+        _say_how_to_mark(graded, summary.waiting, out)
     say(f"\nGrades: {out / 'grades.csv'}\nReport: {out / 'report.html'}")
 
     if summary.faults:
@@ -72,6 +77,18 @@ def finish(graded: Graded, out: Path) -> None:
         say("\n".join(f"Grader fault: {cause}" for cause in causes), err=True)
         say("The marks that it touches are left blank. Fix it and grade again.", err=True)
         raise typer.Exit(1)
+
+
+def _say_how_to_mark(graded: Graded, waiting: int, out: Path) -> None:
+    students = counted(sum(bool(result.unmarked) for result in graded.results), "student")
+    say(f"\n{counted(waiting, 'written answer')} to mark, so the score is pending for {students}.")
+    say(f"Type the scores into {' and '.join(map(str, graded.answer_sheets))}, then run:")
+    # The sheets that a command names replace the remembered ones, so it names those too.
+    sheets = [*(sheet.path for sheet in graded.policy.adjustments), *graded.answer_sheets]
+    command = ["autograder", "grade", graded.policy.lesson, "--out", str(out)]
+    for path in {path.resolve(): path for path in sheets}.values():
+        command += ["--adjustments", str(path)]
+    say(f"  {shlex.join(command)}")
 
 
 def _who(group: Group) -> str:

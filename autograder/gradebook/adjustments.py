@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import get_args
+from pathlib import Path
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -16,9 +17,11 @@ from autograder.gradebook.directory import Directory
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Adjustment
 from autograder.gradebook.sheet import Row, Sheet, figure, key, read_sheet
+from autograder.gradebook.written import answer_id
 
 NUMBERS = ("score", "extension_days", "bonus", "attempt")
 COLUMNS = ("student", "mistake", "lesson", "exercise", *NUMBERS, "settled", "comment")
+FOR_ANSWERS = ("answer", "max_score", "answer_id")  # the other columns of answers.csv
 LONGEST_EXTENSION = 366
 LARGEST_BONUS = 1000
 KINDS: tuple[str, ...] = get_args(Kind)
@@ -30,11 +33,15 @@ class Adjustments:
     by_student: dict[str, Adjustment] = field(default_factory=lambda: defaultdict(Adjustment))
     # With the key "" in place of an exercise, a score is for whichever one has the mistake.
     by_mistake: dict[str, Adjustment] = field(default_factory=lambda: defaultdict(Adjustment))
+    # By student, then by exercise and answer id. Each holds only while that answer counts.
+    by_answer: dict[str, dict[tuple[str, str], Adjustment]] = field(default_factory=dict)
 
     def of(self, student: str, verdicts: dict[str, Verdict]) -> Adjustment | None:
         """A student's own row beats one for their mistake."""
         own = self.by_student.get(student)
         for name, verdict in verdicts.items():
+            if mark := self.by_answer.get(student, {}).get((name, answer_id(verdict))):
+                own = _with_rule(own or Adjustment(), mark, name, verdict.max_score)
             rules = (self.by_mistake.get(key(mistake)) for mistake in verdict.mistakes)
             if rule := next(filter(None, rules), None):
                 own = _with_rule(own or Adjustment(), rule, name, verdict.max_score)
@@ -51,16 +58,27 @@ def _with_rule(own: Adjustment, rule: Adjustment, exercise: str, most: float) ->
     return replace(own, scores=scores, bonuses=bonuses, comments=comments)
 
 
+class _Origin(NamedTuple):
+    value: object
+    where: str
+    answer: str  # its id, if the row names one
+
+
+def read_adjustments_sheet(path: Path, data: bytes) -> Sheet:
+    return read_sheet(
+        path,
+        data,
+        lambda keys: "student" in keys or "mistake" in keys,
+        "the columns student, exercise, score, extension_days and comment",
+        is_certain=lambda keys: {"student", "exercise", "answer"} <= set(keys),
+    )
+
+
 def read_adjustments(policy: Policy, directory: Directory) -> Adjustments:
-    merged, origins = Adjustments(), dict[tuple[str, str], tuple[object, str]]()
+    merged, origins = Adjustments(), defaultdict[tuple[str, str], list[_Origin]](list)
     for kept in policy.adjustments:
-        sheet = read_sheet(
-            kept.path,
-            kept.data,
-            lambda keys: "student" in keys or "mistake" in keys,
-            "the columns student, exercise, score, extension_days and comment",
-        )
-        columns = {name: sheet.column(name) for name in COLUMNS}
+        sheet = read_adjustments_sheet(kept.path, kept.data)
+        columns = {name: sheet.column(name) for name in (*COLUMNS, "answer_id")}
         _refuse_misnamed(sheet, [name for name in COLUMNS if columns[name] is None])
         for row in sheet.rows:
             _Line(sheet, row, columns, policy, origins).add_to(merged, directory)
@@ -73,7 +91,7 @@ class _Line:
     row: Row
     columns: dict[str, int | None]
     policy: Policy
-    origins: dict[tuple[str, str], tuple[object, str]]  # each number so far, and where it was set
+    origins: dict[tuple[str, str], list[_Origin]]  # each number so far, and where it was set
 
     def __getitem__(self, column: str) -> str:
         return self.row[self.columns[column]]
@@ -84,6 +102,11 @@ class _Line:
     def add_to(self, merged: Adjustments, directory: Directory) -> None:
         if self._choice("lesson", self.policy.lessons) not in ("", self.policy.lesson):
             return
+        if self["answer_id"]:
+            if not any(self[name] for name in (*NUMBERS, "settled", "comment")):
+                return  # not marked yet
+            if not self["exercise"]:
+                raise self.error("the exercise is blank. Fill it in, or clear the answer_id.")
         if self.row.cells[len(self.sheet.header) :] and self["score"] and self["extension_days"]:
             raise self.error("it has more cells than the header. Write 1.5, not 1,5.")
         if mistake := self["mistake"]:
@@ -92,7 +115,11 @@ class _Line:
             self._fill(merged.by_mistake[key(mistake)], f"the mistake {mistake}", is_mistake=True)
             return
         for student in directory.find(self["student"], self.error):
-            self._fill(adjustment := merged.by_student[student.id], student.id)
+            adjustment = marks = merged.by_student[student.id]
+            if answer := key(self["answer_id"]):
+                which = self._choice("exercise", list(self.policy.points)), answer
+                marks = merged.by_answer.setdefault(student.id, {}).setdefault(which, Adjustment())
+            self._fill(marks, student.id)
             if days := self._number("extension_days", student.id, LONGEST_EXTENSION):
                 adjustment.extension_days = days
             if self["attempt"]:
@@ -146,17 +173,21 @@ class _Line:
             )
             raise self.error(f"{what} must be from 0 to {most:g}, not {figure(number, 6)}.{hint}")
         here = f"{self.sheet.path}, row {self.row.number}"
-        first, where = self.origins.setdefault((whose, what), ((number, reason), here))
-        if first != (number, reason):
-            raise self.error(f"{where} sets {what} for {whose} too. Keep one of them.")
+        answer = key(self["answer_id"]) if column in ("score", "bonus") else ""
+        for other in self.origins[whose, what]:
+            is_for_another_answer = answer and other.answer and answer != other.answer
+            if other.value != (number, reason) and not is_for_another_answer:
+                raise self.error(f"{other.where} sets {what} for {whose} too. Keep one of them.")
+        self.origins[whose, what].append(_Origin((number, reason), here, answer))
         return number
 
 
 def _refuse_misnamed(sheet: Sheet, absent: list[str]) -> None:
     """Columns of the instructor's own are welcome, unless one may stand for one of ours."""
     numeric = [name for name in absent if name in ("score", "extension_days")]
+    has_answers = "answer" in sheet.keys or "answerid" in sheet.keys
     for index, heading in enumerate(sheet.header):
-        if key(heading) in map(key, COLUMNS):
+        if key(heading) in map(key, COLUMNS + FOR_ANSWERS * has_answers):
             continue
         meant = get_close_matches(heading.lower(), absent, n=1, cutoff=0.8)
         meant = meant or [name for name in absent if key(heading).startswith(name[:4])]

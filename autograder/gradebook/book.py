@@ -22,6 +22,7 @@ from autograder.gradebook.settle import settle
 from autograder.gradebook.sheet import Sheet
 from autograder.gradebook.store import Store
 from autograder.gradebook.students import Student, gather_class
+from autograder.gradebook.written import changed_answers
 from autograder.intake.submission import Submission
 
 NOTHING = "Nothing was handed in."
@@ -147,4 +148,11 @@ class Gradebook:
             if each.is_damaged:
                 path = self.store.attempt_file(each).relative_to(self.store.out).as_posix()
                 flags.append(Flag("damaged", f"The record {path} cannot be read."))
-        return flags + student.doubts_about(attempt)
+        return flags + student.doubts_about(attempt) + self._changed_answers(student, marks)
+
+    def _changed_answers(self, student: Student, marks: Marks) -> list[Flag]:
+        answers = self.adjustments.by_answer.get(student.id, {})
+        marked = {name for (name, _), given in answers.items() if given.scores}
+        by_hand = set(self.adjustments.by_student.get(student.id, Adjustment()).scores)
+        stored = map(self.store.marks, student.attempts if by_hand and student.attempts[1:] else [])
+        return list(changed_answers(marks, list(filter(None, stored)), marked, by_hand))

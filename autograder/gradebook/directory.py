@@ -28,6 +28,8 @@ class Directory:
         found = (
             self.ids.matches(typed) or self.other_ids.matches(typed) or self.lms_ids.matches(typed)
         )
+        if not found and typed.startswith("'"):  # our sheets guard an id that is like a formula
+            found = self.ids.matches(typed[1:])
         if len({student.id for student in found}) > 1:
             raise error(f"{typed!r} could be {' or '.join(s.id for s in found)}. Write it exactly.")
         if found := found[:1] or [s for s in self.students if key(typed) in _teams(s)]:

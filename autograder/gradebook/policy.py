@@ -42,6 +42,7 @@ class Policy(Struct, kw_only=True):
     roster: KeptSheet | None = None
     adjustments: list[KeptSheet] = []
     downloads: list[str] = []  # a digest of each that has been graded
+    blank_sheets: dict[str, str] = {}  # by name, the digest of each answers sheet as it was written
 
     @property
     def sheets(self) -> list[KeptSheet]:

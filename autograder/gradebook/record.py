@@ -86,6 +86,33 @@ class Result(Struct, kw_only=True):
         return self.handed_in and self.score is None
 
     @property
+    def written(self) -> list[str]:
+        """The exercises that staff mark. Their outcome stays "pending" once they have."""
+        return [name for name, verdict in self.exercises.items() if verdict.outcome == "pending"]
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The written answers that the final score waits for."""
+        blank = [name for name in self.written if self.exercises[name].score is None]
+        return blank if self.is_pending else []
+
+    @property
+    def automatic(self) -> dict[str, Verdict]:
+        return {name: v for name, v in self.exercises.items() if v.outcome != "pending"}
+
+    @property
+    def has_fault(self) -> bool:
+        """Whether a grader fault or a damaged record keeps the score back."""
+        is_blank = any(verdict.score is None for verdict in self.automatic.values())
+        return self.is_pending and (is_blank or not self.unmarked)
+
+    @property
+    def is_overruled(self) -> bool:
+        """Whether staff set any mark, other than a written answer's."""
+        given = self.adjustment or Adjustment()
+        return bool(given.scores.keys() - self.written or given.bonuses) or given.total is not None
+
+    @property
     def open_problem(self) -> str | None:
         """It is no news to a student whose mark staff have since set."""
         return None if self.adjustment and self.adjustment.gives_marks else self.problem

@@ -6,12 +6,14 @@ from itertools import count
 from msgspec.structs import replace
 
 from autograder.course.zones import in_zone
+from autograder.diagnosis.verdict import Verdict
 from autograder.flags import Flag
 from autograder.gradebook.record import Adjustment, Deadline, Result
 
 DAY = timedelta(days=1)
 LATE_WITHOUT_TIME = Flag("late", "Marked late with no time given, so counted as one day late.")
 ZERO = Flag("zero", "The work was begun, and earned nothing.")
+ZERO_SO_FAR = Flag("zero", "The code was begun, and earned no automatic marks.")
 _SETTLED_BY_ANY_MARK = ("unreadable", "zero")
 _NOT_SETTLED_BY_A_MARK = ("identity",)
 
@@ -27,20 +29,20 @@ def settle(result: Result) -> Result:
     is_marked = result.handed_in or adjustment.gives_marks
     if score is None and is_marked and scores and None not in scores.values():
         score = sum(mark or 0.0 for mark in scores.values())
-        if result.deadline:
-            policy = result.deadline.policy
-            penalty = round(score * min(days * policy.percent_per_day, policy.max_percent) / 100, 6)
+        penalty = round(score * _percent_off(result, days) / 100, 6)
     if score is not None:
         score = abs(round(score - penalty + sum(adjustment.bonuses.values()), 6))  # never -0.0
 
-    flags = [*result.concerns, *[LATE_WITHOUT_TIME] * bool(penalty and not result.submitted_at)]
-    outcomes = {verdict.outcome for verdict in result.exercises.values()}
+    costs = penalty or (score is None and result.written and _percent_off(result, days))
+    flags = [*result.concerns, *[LATE_WITHOUT_TIME] * bool(costs and not result.submitted_at)]
+    outcomes = {verdict.outcome for verdict in result.automatic.values()}
     is_begun = outcomes - {"missing"} != {"not_started"} and result.handed_in and not result.problem
-    flags += [ZERO] * (is_begun and result.max_score > 0 and set(judged.values()) == {0})
-    flags = [flag for flag in dict.fromkeys(flags) if not _is_settled(flag, adjustment, score)]
+    if is_begun and result.max_score > 0 and {judged[name] for name in result.automatic} == {0}:
+        flags.append(ZERO_SO_FAR if result.written else ZERO)
+    flags = [flag for flag in dict.fromkeys(flags) if not _is_settled(flag, result, score)]
     return replace(
         result,
-        exercises={name: replace(v, score=scores[name]) for name, v in result.exercises.items()},
+        exercises={name: _scored(v, scores[name], score) for name, v in result.exercises.items()},
         judged={name: judged[name] for name in judged if name in adjustment.scores},
         score=score,
         days_late=days,
@@ -50,14 +52,35 @@ def settle(result: Result) -> Result:
     )
 
 
-def _is_settled(flag: Flag, adjustment: Adjustment, score: float | None) -> bool:
+def _percent_off(result: Result, days: int) -> float:
+    if not result.deadline:
+        return 0
+    policy = result.deadline.policy
+    return min(days * policy.percent_per_day, policy.max_percent)
+
+
+def _scored(verdict: Verdict, score: float | None, final: float | None) -> Verdict:
+    if verdict.outcome != "pending":
+        return replace(verdict, score=score)
+    if score is not None:
+        said = "Staff have marked this."
+    elif final is not None:
+        said = "The final score that staff set covers this."
+    else:
+        said = "Staff have yet to mark this."
+    said = said if verdict.written else f"No answer was found. {said}"
+    return replace(verdict, score=score, explanation=said, feedback=said)
+
+
+def _is_settled(flag: Flag, result: Result, score: float | None) -> bool:
+    adjustment = result.adjustment or Adjustment()
     if score is None and flag.kind in ("fault", "damaged"):
         return False
     return (
         flag.kind in adjustment.settled
         or flag.exercise in adjustment.scores
         or (adjustment.total is not None and flag.kind not in _NOT_SETTLED_BY_A_MARK)
-        or (adjustment.gives_marks and flag.kind in _SETTLED_BY_ANY_MARK)
+        or (result.is_overruled and flag.kind in _SETTLED_BY_ANY_MARK)
         or (adjustment.attempt is not None and flag.kind == "attempt")
     )
 

@@ -97,9 +97,16 @@ class Sheet:
 
 
 def read_sheet(
-    path: Path, data: bytes, is_header: Callable[[list[str]], bool], wanted: str
+    path: Path,
+    data: bytes,
+    is_header: Callable[[list[str]], bool],
+    wanted: str,
+    is_certain: Callable[[list[str]], bool] = lambda keys: False,
 ) -> Sheet:
-    """`is_header` is asked about each row's keys; `wanted` tells the user what it looks for."""
+    """`is_header` is asked about each row's keys; `wanted` tells the user what it looks for.
+
+    The search ends at a header that `is_certain`, so that no student's text below can pass for one.
+    """
     if data.startswith(_WORKBOOKS):
         raise Unusable(f"{path} is not a CSV file. Save the sheet as CSV UTF-8.")
     text, encoding = text_and_encoding(data)
@@ -113,14 +120,19 @@ def read_sheet(
         padded = f'{delimiter} "' in text  # typed by hand; otherwise spaces are kept as they are
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=padded)
 
+    def possible_headers() -> list[tuple[int, int, str]]:
+        found, tables = [], {delimiter: iter(table(delimiter)) for delimiter in ",;\t|"}
+        for number in range(1, 50):
+            for delimiter, rows in tables.items():
+                keys = [key(cell) for cell in next(rows, [])]
+                if is_certain(keys):
+                    return [(number, -len(keys), delimiter)]
+                if keys and is_header(keys):
+                    found.append((number, -len(keys), delimiter))
+        return found
+
     try:
-        headers = [
-            (number, -len(cells), delimiter)
-            for delimiter in ",;\t|"
-            for number, cells in zip(range(1, 50), table(delimiter), strict=False)
-            if is_header([key(cell) for cell in cells])
-        ]
-        if not headers:
+        if not (headers := possible_headers()):
             raise Unusable(f"{path} has no header row with {wanted}.")
         # A title may pass for a header, but it has fewer cells.
         start, _, delimiter = min(headers, key=lambda found: (found[1], found[0]))

@@ -26,6 +26,7 @@ from autograder.intake.entries import Entry, find_entries
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.whose import Whose
 from autograder.reports import publish
+from autograder.reports.answers import save_answers
 from autograder.reports.views import template
 from autograder.source.libraries import libraries_of
 
@@ -53,6 +54,7 @@ class Graded(NamedTuple):
     strays: list[str]  # what the download holds that is nobody's
     notices: list[str]  # for staff, about no single student
     policy: Policy
+    answer_sheets: list[Path]  # those that hold the written answers that wait for a mark
 
 
 def grade(course: Course, lesson: str, path: Path | None, out: Path, options: Options) -> Graded:
@@ -119,9 +121,10 @@ class Run:
         results.sort(key=lambda result: result.student)
         said += notices.after_grading(self.book, results, self.arrivals.entries)
         self.policy.downloads = [*dict.fromkeys([*seen, digest])]
+        sheets = save_answers(self.store, self.policy, results)
         self.store.keep(self.policy)
-        publish.save_class(self.store, results, said + strays)
-        return Graded(results, len(results) - len(current), strays, said, self.policy)
+        publish.save_class(self.store, results, said + strays, [path.name for path in sheets])
+        return Graded(results, len(results) - len(current), strays, said, self.policy, sheets)
 
     def _expect(self, attempt: Attempt) -> None:
         """A class tends to import what any one of its submissions does."""

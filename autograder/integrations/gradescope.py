@@ -19,12 +19,14 @@ from autograder.course.layout import PACKAGE, Course, engine_files
 from autograder.errors import Unusable
 from autograder.flags import Flag
 from autograder.gradebook.record import Result
+from autograder.gradebook.settle import settle
+from autograder.gradebook.sheet import figure
 from autograder.gradebook.store import Store, write_whole
 from autograder.grading.marker import LessonMarker
 from autograder.grading.run import Options, Run
 from autograder.intake.files import list_folder
 from autograder.intake.layouts import Entry
-from autograder.reports.views import OUTCOMES, remarks
+from autograder.reports.views import OUTCOMES, counted, remarks
 from autograder.text import printable
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -42,10 +44,11 @@ NOT_GRADED = AS_TEXT | {
 }
 
 
-def export_gradescope(course: Course, lesson: str, out: Path) -> None:
+def export_gradescope(course: Course, lesson: str, out: Path) -> list[str]:
+    """Returns what staff must set up for the written answers, if there are any."""
     if out.exists() and not _is_export(out):
         raise Unusable(f"{out} exists and is not an earlier export. Give --out a new zip's name.")
-    sound_exercises(course, lesson)  # also makes the seed, if there is none yet
+    exercises = sound_exercises(course, lesson)  # also makes the seed, if there is none yet
     own = read_files(course.root, [course.root / "course.toml", *course.marking_files(lesson)])
     scripts = read_files(TEMPLATES, files_in(TEMPLATES))
     files = read_files(PACKAGE.parent, engine_files())
@@ -63,6 +66,12 @@ def export_gradescope(course: Course, lesson: str, out: Path) -> None:
     out.parent.mkdir(parents=True, exist_ok=True)
     out.touch(0o600)
     out.write_bytes(zipped(files, lambda name: 0o700 if name in scripts else 0o600, SIGNATURE))
+    manual = [f"  {e.name}: {counted(e.points, 'point')}" for e in exercises if e.manual]
+    if not manual:
+        return []
+    automatic = figure(sum(exercise.points for exercise in exercises if not exercise.manual))
+    setup = "Enable manual grading, and add a question for each written answer:"
+    return [f"Set the autograder's points to {automatic}. {setup}", *manual]
 
 
 def _is_export(path: Path) -> bool:
@@ -108,8 +117,11 @@ def grade_submission(root: Path, lesson: str) -> Result:
 
 
 def results_json(result: Result) -> dict[str, Any]:
-    if result.score is None:
+    if result.has_fault:
         return NOT_GRADED
+    # Gradescope adds the points of its own manual questions to the autograder's.
+    if written := _written_tests(result):
+        result = settle(replace(result, exercises=result.automatic))
     tests = [
         {
             "name": name,
@@ -120,8 +132,22 @@ def results_json(result: Result) -> dict[str, Any]:
         }
         for name, verdict in result.exercises.items()
     ]
-    general = "\n".join(filter(None, [result.problem, *remarks(result), *result.notes]))
-    return AS_TEXT | {"score": result.score, "output": printable(general), "tests": tests}
+    pending = "This is not the final score: staff mark the written answers, and add those points."
+    said = remarks(result) if result.exercises else []
+    lines = [pending * bool(written), result.problem, *said, *result.notes]
+    general = printable("\n".join(filter(None, lines)))
+    return AS_TEXT | {"score": result.score or 0, "output": general, "tests": tests + written}
+
+
+def _written_tests(result: Result) -> list[dict[str, Any]]:
+    """With no score and no status, so that none reads as a zero or a failure."""
+    tests = []
+    for name in result.written:
+        verdict = result.exercises[name]
+        heading = f"Pending: staff mark this by hand, out of {figure(verdict.max_score)}."
+        answer = verdict.written or "No answer was found."
+        tests.append({"name": name, "output": f"{heading}\n\n{answer}"})
+    return tests
 
 
 def main(root: Path, lesson: str) -> None:

@@ -17,11 +17,13 @@ from autograder.gradebook.sheet import Row, figure
 from autograder.reports.outputs import write_outputs
 from autograder.reports.views import counted, who
 
+UNMARKED = "Left out as pending, until staff mark their written answers"
+
 
 @dataclass
 class Exported:
     lines: list[str]  # for the instructor
-    faults: int  # students whose work has no score to export
+    pending: int  # students whose work has no score to export
 
 
 class Pair(NamedTuple):
@@ -140,22 +142,27 @@ class Export:
 
     def finish(self, files: dict[Path, bytes], steps: list[str]) -> Exported:
         write_outputs(files)
-        pending = [who(r) for r in self.results if r.is_pending]
+        faults = [who(result) for result in self.results if result.has_fault]
         self.tell(
-            "Left out after a grader fault or a damaged record; fix it and grade again", pending
+            "Left out after a grader fault or a damaged record; fix it and grade again", faults
         )
+        self.tell(UNMARKED, unmarked(self.results))
         for path in self.book.changed_sheets:
             self.lines.append(
                 f"{path} changed after grading. The upload follows it; grade again for the report."
             )
         self.lines += ["Next, in this order:", *(f"  {n}. {s}" for n, s in enumerate(steps, 1))]
-        return Exported(self.lines, len(pending))
+        return Exported(self.lines, sum(result.is_pending for result in self.results))
 
 
 def shared(members: list[Result]) -> bool:
     """Whether one page will do for a team. What staff said of one member is not for the others."""
     first = members[0]
     return all((r.adjustment, r.attempt) == (first.adjustment, first.attempt) for r in members)
+
+
+def unmarked(results: list[Result]) -> list[str]:
+    return [f"{who(result)}: {', '.join(result.unmarked)}" for result in results if result.unmarked]
 
 
 def named(person: Person) -> str:

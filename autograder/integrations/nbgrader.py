@@ -7,6 +7,7 @@ import re
 import sysconfig
 import textwrap
 import warnings
+from collections.abc import Container
 from datetime import UTC
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from autograder.course.zones import in_zone
 from autograder.errors import Unusable
 from autograder.gradebook.book import Gradebook as Graded
 from autograder.gradebook.record import Result
-from autograder.integrations.lms import Exported
+from autograder.integrations.lms import UNMARKED, Exported, unmarked
 from autograder.reports.views import counted, remarks, who
 from autograder.text import printable
 
@@ -50,31 +51,49 @@ def export_nbgrader(course: Course, lessons: list[str], out: Path, results: list
             course, lesson, stub, student_libraries(), hand_in=False
         )
         files[f"source/{lesson}/{notebooks.KIT}"] = notebooks.kit(handout_files(course, [lesson]))
+    if notebooks.primer_path(course):
+        _add_primer(course, files, lessons)
     there = [name for name in files if (out / name).exists()]
     write_files(out, {name: data for name, data in files.items() if name not in there})
 
     lines = [f"The nbgrader course in {out} has {', '.join(lessons)}."]
+    if notebooks.primer_path(course):
+        lines.append(
+            f"It also has {notebooks.PRIMER}, an assignment with no marks. Release it first."
+        )
     lines += [
         f"Kept {out / name}, which differs from a fresh export. To renew it, delete it first."
         for name in there
         if (out / name).read_bytes() != files[name]
     ]
-    faults = []
+    faults, pending = [], 0
     for lesson, graded in classes:
         _write_marks(out, lesson, graded, course.config.timezone)
-        left_out = [who(result) for result in graded if result.is_pending]
         count = sum(result.score is not None for result in graded)
         lines.append(f"{lesson}: {counted(count, 'grade')} in the gradebook.")
-        faults += left_out
+        if waiting := unmarked(graded):
+            lines += [f"{UNMARKED} ({len(waiting)}):", *(f"  {line}" for line in waiting)]
+            lines.append("Any score that nbgrader shows for them is not their final mark.")
+        faults += [who(result) for result in graded if result.has_fault]
+        pending += sum(result.is_pending for result in graded)
     if faults:
         lines.append(f"Left out after a grader fault; fix it and grade again: {', '.join(faults)}")
     step = f"generate_feedback {classes[0][0]}" if classes else f"generate_assignment {lessons[0]}"
     lines.append(f"Next, in that folder: nbgrader {step}")
-    return Exported(lines, len(faults))
+    return Exported(lines, pending)
 
 
 def _source(lesson: str) -> str:
     return f"source/{lesson}/{lesson}.ipynb"
+
+
+def _add_primer(course: Course, files: dict[str, bytes], lessons: list[str]) -> None:
+    """As an assignment of its own: in a lesson's folder, nbgrader would collect and grade it."""
+    primer = notebooks.PRIMER
+    files[_source(primer)] = notebooks.primer_notebook(course)
+    beside, apart = f"]({primer}.ipynb)", f"](../{primer}/{primer}.ipynb)"
+    for name in map(_source, lessons):
+        files[name] = files[name].replace(beside.encode(), apart.encode())
 
 
 def _write_marks(out: Path, lesson: str, results: list[Result], timezone: str) -> None:
@@ -113,13 +132,20 @@ def _define_cells(lesson: str, db_url: str) -> None:
     SaveCells().preprocess(*ComputeChecksums().preprocess(notebook, place))
 
 
+def _graded_cell(exercise: str, cells: Container[str]) -> str:
+    """A written answer has no check: its own cell carries the points."""
+    return exercise if exercise in cells else notebooks.check_id(exercise)
+
+
 def _match_cells(book: Any, lesson: str, result: Result) -> None:
     from nbgrader.api import MissingEntry
 
+    own = [each for each in book.find_assignment(lesson).notebooks if each.name == lesson]
+    graded = {cell.name for notebook in own for cell in notebook.grade_cells}
     for name, verdict in result.exercises.items():
         try:
             book.find_solution_cell(name, lesson, lesson)
-            cell = book.find_grade_cell(notebooks.check_id(name), lesson, lesson)
+            cell = book.find_grade_cell(_graded_cell(name, graded), lesson, lesson)
         except MissingEntry:
             raise Unusable(
                 f"The gradebook's {lesson} has no cells for {name}, so none of its marks were "
@@ -143,7 +169,7 @@ def _write_student(book: Any, result: Result, timezone: str) -> None:
     comments = {comment.name: comment for comment in notebook.comments}
     general = [*remarks(result), *result.notes]
     for name, verdict in result.exercises.items():
-        grade = grades[notebooks.check_id(name)]
+        grade = grades[_graded_cell(name, grades)]
         if grade.auto_score != verdict.score:
             grade.auto_score = verdict.score
             grade.needs_manual_grade = grade.manual_score is not None

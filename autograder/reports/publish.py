@@ -1,6 +1,7 @@
 """Writes the views of a results folder. Any of them can be made again."""
 
 import shutil
+from collections.abc import Sequence
 from urllib.parse import quote
 
 import msgspec
@@ -22,7 +23,9 @@ def save_student(store: Store, result: Result) -> None:
     store.write(folder / "result.json", msgspec.json.format(msgspec.json.encode(result)))
 
 
-def save_class(store: Store, results: list[Result], notices: list[str]) -> None:
+def save_class(
+    store: Store, results: list[Result], notices: list[str], answer_sheets: Sequence[str] = ()
+) -> None:
     folders = {store.folder(result.student) for result in results}
     for record in store.out.glob("students/*/result.json"):
         if record.parent not in folders:  # say a team, whose members now have a folder each
@@ -31,7 +34,8 @@ def save_class(store: Store, results: list[Result], notices: list[str]) -> None:
             if not any(record.parent.iterdir()):
                 shutil.rmtree(record.parent)
     store.write(store.out / "grades.csv", grades_sheet(results))
-    store.write(store.out / "report.html", views.report_page(store.lesson, results, notices, _link))
+    report = views.report_page(store.lesson, results, notices, _link, answer_sheets)
+    store.write(store.out / "report.html", report)
     store.end()
 
 

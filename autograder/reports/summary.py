@@ -34,6 +34,10 @@ def _mistakes(verdict: Verdict) -> dict[str, tuple[str, str]]:
     }
 
 
+def _is_short(verdict: Verdict) -> bool:
+    return verdict.score is not None and verdict.score < round(verdict.max_score, 6)
+
+
 @dataclass(eq=False)
 class Group:
     """Students with something in common. `id` tags their rows in the report's table."""
@@ -48,10 +52,37 @@ class Group:
     members: list[Result] = field(default_factory=list)
 
 
+@dataclass
+class Question:
+    """An exercise that staff mark, with everyone who has an answer to it."""
+
+    name: str
+    max_score: float
+    members: list[Result] = field(default_factory=list)
+
+    @property
+    def waiting(self) -> int:
+        return sum(self.name in result.unmarked for result in self.members)
+
+
+def _questions(results: list[Result]) -> dict[str, Question]:
+    found: dict[str, Question] = {}
+    for result in results:
+        for name in result.written:
+            question = found.setdefault(name, Question(name, result.exercises[name].max_score))
+            question.members.append(result)
+    return found
+
+
 class Summary:
     def __init__(self, results: list[Result]) -> None:
-        self.scores = sorted(result.score for result in results if result.score is not None)
-        self.max_score = max((result.max_score for result in results), default=0)
+        self.questions = _questions(results)
+        self.waiting = sum(question.waiting for question in self.questions.values())
+        # Until all are marked, the final scores are only those of whoever was marked first.
+        self.is_automatic = any(result.unmarked and result.automatic for result in results)
+        marks = list(map(self._mark, results))
+        self.scores = sorted(score for score, _ in marks if score is not None)
+        self.max_score = max((most for _, most in marks), default=0)
         self.outcomes: dict[str, Counter[str]] = defaultdict(Counter)
         self.tags = {result.student: "" for result in results}
         self._groups: dict[tuple[Section, str, str, str], Group] = {}
@@ -75,14 +106,27 @@ class Summary:
         ]
         self.mean = statistics.fmean(self.scores) if self.scores else None
         self.median = statistics.median(self.scores) if self.scores else None
+        full = sum((score or 0) >= round(most, 6) > 0 for score, most in marks)
+        kind = " (automatic)" * self.is_automatic
         self.figures = {
             "Students": len(results),
-            "Mean": self.mean,
-            "Median": self.median,
-            "Full marks": sum((r.score or 0) >= round(r.max_score, 6) > 0 for r in results),
+            f"Mean{kind}": self.mean,
+            f"Median{kind}": self.median,
+            f"Full marks{kind}": full,
             "Late": sum(r.days_late > 0 if r.deadline else r.marked_late for r in results),
             "To review": len({r.student for group in self.concerns for r in group.members}),
         }
+        if self.questions:
+            self.figures["Answers to mark"] = self.waiting
+
+    def _mark(self, result: Result) -> tuple[float | None, float]:
+        """The score that the class's figures use, and the most that it can be."""
+        if not self.is_automatic:
+            return result.score, result.max_score
+        verdicts = [v for name, v in result.exercises.items() if name not in self.questions]
+        is_known = result.handed_in and all(verdict.score is not None for verdict in verdicts)
+        score = round(sum(verdict.score or 0 for verdict in verdicts), 6)
+        return score if is_known else None, sum(verdict.max_score for verdict in verdicts)
 
     def ranked(self, section: Section) -> list[Group]:
         groups = (group for key, group in self._groups.items() if key[0] == section)
@@ -96,14 +140,17 @@ class Summary:
             self._join(result, "absent", label)
             return
         for name, verdict in result.exercises.items():
-            self.outcomes[name][verdict.outcome] += 1
+            if name not in self.questions:
+                self.outcomes[name][verdict.outcome] += 1
+            elif name in result.written and _is_short(verdict):
+                self._join(result, "other", "Staff gave the answer less than full marks.", name)
             if verdict.outcome in _FAILURES and not result.problem:
                 self._add_failure(result, name, verdict)
         if result.problem and result.score is not None:
             self._join(result, "other", "Nothing in the work could be graded.")
         if result.penalty:
             self._join(result, "other", "Handed in late.")
-        if result.adjustment and result.adjustment.gives_marks:
+        if result.is_overruled:
             self._join(result, "other", "Marks set by staff.")
 
     def _add_failure(self, result: Result, name: str, verdict: Verdict) -> None:

@@ -145,4 +145,11 @@ def write_term(folders: list[Path], out: Path) -> tuple[list[str], int]:
     ]
     if pending:
         lines.append(f"No total yet, as a mark is pending: {', '.join(pending)}")
+    for lesson in lessons:
+        results = [row.results[lesson] for row in term.rows if lesson in row.results]
+        if waiting := sum(len(result.unmarked) for result in results):
+            lines.append(f"{lesson} has {counted(waiting, 'written answer')} still to mark.")
+        if faults := sum(result.has_fault for result in results):
+            cause = "a grader fault or a damaged record"
+            lines.append(f"{lesson} has {counted(faults, 'mark')} held back by {cause}.")
     return lines, len(pending)

@@ -1,7 +1,7 @@
 """The records as people read them: feedback.html, report.html and plain text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -48,6 +48,7 @@ HOW_TO_SETTLE: dict[Kind, str] = {
     "blocked": "Read the work. Then give a final `score`, or put `blocked` in `settled`.",
     "other": "Give a final `score`, or put `other` in `settled`.",
 }
+HOW_TO_MARK_AGAIN = "Mark the new answer in the sheet. Or choose the earlier `attempt`."
 _NOTHING_TO_ADD = ("", ALL_PASSED)
 
 
@@ -61,9 +62,14 @@ def feedback_page(result: Result) -> bytes:
     failing: dict[str | None, set[int]] = defaultdict(set)
     for verdict in explained.values():
         failing[verdict.file].update(verdict.faulty_lines)
+    beside_answers = {
+        f"From staff: {name}: {text}"
+        for name in result.written
+        for text in comments_on(result, name)
+    }
     page = template("feedback").render(
         result=result,
-        notes=remarks(result) + result.notes,
+        notes=[line for line in remarks(result) if line not in beside_answers] + result.notes,
         explained=explained,
         sources={source.name: source for source in result.sources},
         failing=failing,
@@ -75,7 +81,8 @@ def feedback_text(result: Result) -> str:
     """The feedback for places that cannot show a page."""
     total = f"{result.title or result.lesson}: {figure(result.score)} / {figure(result.max_score)}"
     marks = [
-        f"{name}: {figure(v.score)} / {figure(v.max_score)}, {OUTCOMES[v.outcome]}\n{v.feedback}"
+        f"{name}: {figure(v.score) or '-'} / {figure(v.max_score)}, {status(result, name)}\n"
+        + v.feedback
         for name, v in result.exercises.items()
         if not result.problem
     ]
@@ -84,7 +91,11 @@ def feedback_text(result: Result) -> str:
 
 
 def report_page(
-    lesson: str, results: list[Result], notices: list[str], link: Callable[[str], str]
+    lesson: str,
+    results: list[Result],
+    notices: list[str],
+    link: Callable[[str], str],
+    answer_sheets: Sequence[str] = (),
 ) -> bytes:
     """`link` gives the address of a student's page."""
     title = next((result.title for result in results), "") or lesson
@@ -96,6 +107,8 @@ def report_page(
         exercises=list(dict.fromkeys(name for result in results for name in result.exercises)),
         summary=Summary(results),
         how_to_settle=HOW_TO_SETTLE,
+        how_to_mark_again=HOW_TO_MARK_AGAIN,
+        answer_sheets=answer_sheets,
         link=link,
     )
     return page.encode()
@@ -104,11 +117,19 @@ def report_page(
 def remarks(result: Result) -> list[str]:
     """Why the score is not just the sum of the judge's marks, in words fit for the student."""
     lines = []
-    if result.is_pending and not result.problem:
+    if result.has_fault and not result.problem:
         lines.append(
             "There is no score yet: the grader itself failed, and staff will put it right."
         )
+    if result.unmarked:
+        lines.append(f"The score is pending: staff have yet to mark {', '.join(result.unmarked)}.")
+        if result.automatic and not result.has_fault:
+            earned = sum(verdict.score or 0 for verdict in result.automatic.values())
+            most = sum(verdict.max_score for verdict in result.automatic.values())
+            lines.append(f"Automatic marks so far: {figure(earned)} / {figure(most)}.")
     for name, before in result.judged.items():
+        if name in result.written:
+            continue
         was = "" if before is None or result.problem else f" (the grader gave {figure(before)})"
         lines.append(f"Staff set {name} to {figure(result.exercises[name].score)}{was}.")
     adjustment = result.adjustment
@@ -130,6 +151,8 @@ def remarks(result: Result) -> list[str]:
                     f"Handed in {_moment(in_zone(result.submitted_at, deadline.timezone))}, {late}"
                 )
             cost = f"{counted(result.penalty, 'point')} off" if result.penalty else "no penalty"
+            if result.is_pending:
+                cost = "any penalty comes off once there is a score"
             lines.append(f"{when} (due {due}): {cost}.")
     elif result.marked_late:
         lines.append("Marked late: no penalty, as the lesson has no deadline.")
@@ -138,6 +161,18 @@ def remarks(result: Result) -> list[str]:
         if adjustment
         else lines
     )
+
+
+def status(result: Result, name: str) -> str:
+    """An exercise's outcome in a word or two."""
+    if name not in result.written or name in result.unmarked:
+        return OUTCOMES[result.exercises[name].outcome]
+    return "Marked" if name in result.judged else "In the final score"
+
+
+def comments_on(result: Result, name: str) -> list[str]:
+    comments, start = result.adjustment.comments if result.adjustment else [], f"{name}: "
+    return [comment.removeprefix(start) for comment in comments if comment.startswith(start)]
 
 
 def who(result: Result) -> str:
@@ -167,6 +202,8 @@ def template(name: str) -> "Template":
     environment.filters.update(
         breakable=lambda name: Markup("_<wbr>").join(name.split("_")),
         who=who,
+        status=status,
+        comments_on=comments_on,
         cells=_cells,
         rows=_rows,
         counted=counted,
@@ -186,7 +223,7 @@ def template(name: str) -> "Template":
 
 def _cells(result: Result, exercises: Iterable[str]) -> Markup:
     """The numbers in a student's row of the report. A template takes several times as long."""
-    by_staff = "*" * bool(result.adjustment and result.adjustment.gives_marks)
+    by_staff = "*" * result.is_overruled
     blank = "pending" if result.handed_in else "no work"
     cells = [f"<td>{figure(result.score) or blank}{by_staff}"]
     for name in exercises:
@@ -195,7 +232,9 @@ def _cells(result: Result, exercises: Iterable[str]) -> Markup:
             cells.append(f'<td class="staff" title="Set by staff">{figure(verdict.score)}*')
         elif verdict and result.handed_in:
             kind = f'class="{verdict.outcome}" title="{OUTCOMES[verdict.outcome]}"'
-            cells.append(f"<td {kind}>{figure(verdict.score)}")
+            cells.append(
+                f"<td {kind}>{figure(verdict.score) or 'to mark' * (name in result.unmarked)}"
+            )
         else:
             cells.append("<td>")
     return Markup(f"{''.join(cells)}<td>{result.days_late or ''}")
