@@ -137,7 +137,7 @@ def test_waiting_is_neither_a_zero_nor_a_fault(waiting):
     assert "Automatic marks: mean 2.7, median 4, out of 4" in said
     row, own = grades(out)["11"], page(out, "11")
     assert (row["score"], row["double"], row["why"]) == ("", "4", "")
-    assert "staff have yet to mark why, how" in row["notes"]
+    assert "staff have yet to mark the answers to why, how" in row["notes"]
     assert "Automatic marks so far: 4 / 4" in own and "failed" not in own
     report = (out / "report.html").read_text("utf-8")
     assert "0 of 3 marked" in report and "<b>66%</b>" in report and "<b>0%</b>" not in report

@@ -122,7 +122,8 @@ def remarks(result: Result) -> list[str]:
             "There is no score yet: the grader itself failed, and staff will put it right."
         )
     if result.unmarked:
-        lines.append(f"The score is pending: staff have yet to mark {', '.join(result.unmarked)}.")
+        answers = f"the answer{'s' * (len(result.unmarked) > 1)} to {', '.join(result.unmarked)}"
+        lines.append(f"The score is pending: staff have yet to mark {answers}.")
         if result.automatic and not result.has_fault:
             earned = sum(verdict.score or 0 for verdict in result.automatic.values())
             most = sum(verdict.max_score for verdict in result.automatic.values())
