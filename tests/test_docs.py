@@ -110,9 +110,9 @@ def test_the_authoring_page_goes_from_new_to_a_graded_class(own_course, tmp_path
 
 
 def test_the_readmes_feedback_is_real(course, tmp_path):
-    [result] = grade(
-        course, write(tmp_path / "s1", {f"{LESSON}.py": TWICE}), tmp_path / "out"
-    ).values()
+    body = "errors = X @ theta - y\ntotal = np.sum(errors) ** 2\nreturn total / (2 * len(y))"
+    folder = write(tmp_path / "s1", {f"{LESSON}.py": solution(compute_cost=body)})
+    [result] = grade(course, folder, tmp_path / "out").values()
     feedback = re.sub(r"line \d+", "line 12", result["exercises"]["compute_cost"]["feedback"])
     assert blocks("README.md", "text") == [feedback + "\n"], json.dumps(feedback)
 

@@ -227,6 +227,10 @@ def test_the_faulty_lines_are_shown_with_their_kinds(verdicts, name):
         assert f"line {line}:\n    {text.splitlines()[line - 1].strip()}\n" in verdict["feedback"]
 
 
+def test_finding_a_repair_earns_nothing(verdicts):
+    assert verdicts["three_bugs"]["repaired"] and verdicts["three_bugs"]["score"] == 0
+
+
 def test_no_hint_is_false(verdicts):
     assert "runs past the end" not in verdicts["columns_of_a_vector"]["feedback"]
     assert "runs past the end" not in verdicts["size_of_a_tuple"]["feedback"]

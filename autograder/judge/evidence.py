@@ -40,6 +40,10 @@ class Evidence:
     draft: Draft = ()  # once it has failed
     made: list[Made] = field(default_factory=list)  # by the draft's lines, on the example
 
+    def add(self, call: Call, answer: Answer) -> None:
+        self.answers[call] = answer
+        vars(self).pop("wrong", None)  # it was worked out from fewer answers
+
     @property
     def bench(self) -> Bench | None:
         return Bench(self.exercise.name, self.request) if self.request else None
@@ -246,7 +250,7 @@ def gather(
     def ask(calls: list[tuple[Evidence, Call]], listen: bool) -> None:
         answers = conversation.ask([(e.exercise.name, call.packed) for e, call in calls], listen)
         for (evidence, call), answer in zip(calls, answers, strict=True):
-            evidence.answers[call] = answer
+            evidence.add(call, answer)
 
     def play(scenarios: list[tuple[Evidence, Scenario]]) -> None:
         for evidence, scenario in scenarios:

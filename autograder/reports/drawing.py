@@ -124,7 +124,7 @@ def plot(curves: tuple[list[float], list[float]]) -> Markup:
     return _svg("Curves: " + "; ".join(said), parts)
 
 
-def histogram(scores: list[float], most: float) -> Markup:
+def histogram(scores: list[float], most: float, caption: str) -> Markup:
     """Up to ten bands that start at round scores, and a bar of its own for full marks."""
     step = math.ceil(most / 10) if most >= 5 else 0.5
     full = math.ceil(most / step)
@@ -142,7 +142,7 @@ def histogram(scores: list[float], most: float) -> Markup:
                 _text(x + width / 2, BOTTOM - height - 5, str(counts[band])),
             ]
             said.append(f"{counts[band]} scored {label}")
-    parts.append(_text(WIDTH / 2, BOTTOM + 36, "final score"))
+    parts.append(_text(WIDTH / 2, BOTTOM + 36, caption))
     return _svg("Scores: " + ", ".join(said), parts)
 
 
