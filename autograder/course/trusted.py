@@ -32,7 +32,7 @@ LOCK = threading.RLock()  # imports, stdout and pyplot belong to the whole proce
 def importing(course: Course) -> Iterator[dict[str, ModuleType]]:
     """Make the course's modules importable. Afterwards only the table given here has them."""
     folders = [str(course.solutions), str(course.assignments), str(course.solutions / "graders")]
-    with LOCK:
+    with LOCK, contextlib.chdir(course.root):  # where a reference finds datasets/NAME
         os.environ["MPLBACKEND"] = "Agg"
         bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         sys.path[:0] = folders
