@@ -12,6 +12,7 @@ from autograder.source.text import Source
 from autograder.text import decode, unix_lines
 
 NO_ANSWER = "YOUR ANSWER HERE"
+WRITTEN = "_written"  # ends a written answer's name, where the code already uses the plain one
 _ANSWER = re.compile(r"<!-- answer: (\w+) -->")
 _DISGUISES = {
     "%pdf": "a PDF",
@@ -60,7 +61,9 @@ def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> So
         body = unix_lines("".join(cell.source or ""))
         if cell.cell_type == "code" and body:
             code[number] = body
-        elif (name := _answered_in(cell, body)) in syllabus.variables:
+            if name := _marked_by_staff(cell, syllabus):  # they read the whole cell
+                code[number] += f"\n{name} = {body!r}"
+        elif (name := _answered_in(cell, body, syllabus)) in syllabus.variables:
             code[number] = f"{name} = {_ANSWER.sub('', body).replace(NO_ANSWER, '').strip()!r}"
         elif any(f"def {exercise}" in body for exercise in syllabus.taught):
             prose[number] = re.sub(r"```\s*\Z|\A```\w*", "", body)
@@ -78,13 +81,19 @@ def variable_for(grade_id: str) -> str:
     return re.sub(r"\W|^(?=\d)", "_", grade_id)
 
 
-def _answered_in(cell: _Cell, body: str) -> str:
+def _answered_in(cell: _Cell, body: str, syllabus: Syllabus) -> str:
     """A text cell is a written answer by its first line, or else by nbgrader's marks on it."""
-    if found := _ANSWER.search(body):
-        return found[1]
+    found = _ANSWER.search(body)
+    return found[1] if found else _marked_by_staff(cell, syllabus)
+
+
+def _marked_by_staff(cell: _Cell, syllabus: Syllabus) -> str:
+    """The variable that takes the text of an nbgrader answer cell, if there is one."""
     match cell.metadata:
-        case {"nbgrader": {"grade_id": str(name)}}:
-            return variable_for(name)
+        case {"nbgrader": {"solution": True, "grade_id": str(grade_id), **marks}}:
+            if marks.get("grade") or cell.cell_type != "code":
+                names = (variable_for(grade_id) + suffix for suffix in (WRITTEN, ""))
+                return next((name for name in names if name in syllabus.variables), "")
     return ""
 
 
