@@ -124,6 +124,27 @@ def new(lesson: LessonName, folder: CourseFolder = HERE) -> None:
     say(f"Then: autograder verify {lesson} --update")
 
 
+def import_nbgrader(
+    notebook: Annotated[
+        Path, typer.Argument(metavar="NOTEBOOK", help="From nbgrader's source/. Its code is run.")
+    ],
+    lesson: Annotated[str, typer.Option("--as", metavar="LESSON", help="The new lesson's name.")],
+    folder: CourseFolder = HERE,
+) -> None:
+    """Make a lesson from an nbgrader source notebook."""
+    from autograder.authoring.importing.install import import_notebook
+    from autograder.course.layout import Course
+
+    made = import_notebook(Course.open(folder), notebook, lesson)
+    say("\n  ".join(["Wrote:", *made.files]))
+    if made.notes:
+        say("\n  ".join(["Look at:", *made.notes]))
+    say(
+        f"{lesson}: {len(made.points)} exercises, {sum(made.points):g} points. "
+        f"Not converted: {made.lost:g} points."
+    )
+
+
 def verify(
     lessons: Lessons = None,
     seeds: Annotated[int, typer.Option(min=1, metavar="N", help="Secret seeds to try.")] = 20,
@@ -165,3 +186,6 @@ def add_commands(app: typer.Typer) -> None:
     app.add_typer(export.app, name="export", rich_help_panel="Instructors")
     for authoring in (new, verify):
         app.command(rich_help_panel="Authors")(authoring)
+    importing = typer.Typer(help="Bring in another tool's assignment.", no_args_is_help=True)
+    importing.command("nbgrader")(import_nbgrader)
+    app.add_typer(importing, name="import", rich_help_panel="Authors")

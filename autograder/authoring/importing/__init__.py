@@ -1,0 +1,1 @@
+"""Makes a lesson from an nbgrader source notebook."""
