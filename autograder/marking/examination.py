@@ -16,18 +16,20 @@ from autograder.course.plan import Exercise
 from autograder.diagnosis.explain import Clues, Setting, cause_of, explain, fault_verdict
 from autograder.diagnosis.verdict import Verdict
 from autograder.errors import Unusable
+from autograder.judge.bench import Bench
 from autograder.judge.conversation import Conversation, Debug
 from autograder.judge.evidence import Evidence, gather
 from autograder.judge.marks import Mark, Outcome, mark
 from autograder.judge.program import Extent, added_by, load_for
 from autograder.marking.locating import can_search, demonstrate, failing_example, search
 from autograder.runners.interface import Runner
-from autograder.source.draft import code_of
+from autograder.source.draft import code_of, is_loop
 from autograder.source.libraries import libraries_of
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules, Source
 from autograder.worker.protocol import Defined, Loaded
 
+LONG_LOOP = 300_000  # steps
 _FAILED_WHEN_CALLED = ("wrong", "error", "timeout", "memory")
 
 
@@ -192,6 +194,8 @@ class Examination:
         run = Run(talk := self._standing_in(first.conversation, names, reference))
         try:
             loaded, before = run.loaded, first.evidence
+            if before.stop == "timeout" and _loops_by_itself(before, talk):
+                return None
             only_values = before.wrong and not (
                 before.changed_input or before.failed_scenarios or before.used
             )
@@ -271,6 +275,15 @@ def _may_gain(finding: Finding, extent: Extent) -> bool:
     evidence = finding.evidence
     lacks_a_name = not evidence.was_run or any(e.kind == "NameError" for e in evidence.errors)
     return extent < Extent.AS_PROGRAM or lacks_a_name
+
+
+def _loops_by_itself(before: Evidence, talk: Conversation) -> bool:
+    """Whether it runs on and on without calling a stand-in. It saves a second timeout."""
+    if not (before.wrong and any(map(is_loop, before.draft))):
+        return False
+    bench, call = Bench(before.exercise.name, talk.request), next(iter(before.wrong))
+    trials = bench.run([before.draft], [call], steps=LONG_LOOP)
+    return any(trial.steps > LONG_LOOP for trial in trials) and not talk.called
 
 
 def _changes_a_failure(before: Evidence, talk: Conversation) -> bool:

@@ -26,6 +26,7 @@ from autograder.selfcheck.checker import Checked, Checker
 from autograder.selfcheck.checklist import PRINTED_LINES
 from autograder.selfcheck.drift import SAVE, Drift
 from autograder.selfcheck.kernel import Kernel
+from autograder.source.libraries import libraries_of
 from autograder.source.syllabus import Syllabus
 from autograder.values.display import first_lines
 from autograder.values.sketch import side_by_side
@@ -115,7 +116,10 @@ class Magics:
     def _check(self, names: list[str], read: Callable[[Syllabus], OwnWork]) -> list[Checked]:
         with contextlib.closing(Checker(self.course, self.runner, read, _debug, True)) as checker:
             lesson = checker.lesson(self.lesson)
-            return [lesson.check(n, self.asked.get(n), self.scenarios.get(n, [])) for n in names]
+            rows = [lesson.check(n, self.asked.get(n), self.scenarios.get(n, [])) for n in names]
+        if not self.runner.ready:  # the next check's worker starts while the student reads this one
+            self.runner.expect(libraries_of(lesson.work.modules, self.syllabus))
+        return rows
 
     def _drift(self, saved: OwnWork) -> Drift:
         unsaved = [cell for cell, time in self.kernel.ran_at.items() if time > saved.saved_at]
