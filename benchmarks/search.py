@@ -13,7 +13,7 @@ import psutil
 from autograder.course.layout import Course
 from autograder.grading.marker import LessonMarker
 from autograder.intake.submission import Submission
-from autograder.marking.examination import Examination
+from autograder.marking import locating
 from autograder.source.text import Source
 from benchmarks.classes import distinct, parts_of
 
@@ -37,7 +37,7 @@ def searches(
         name: Source(f"{name}.py", parts_of(course, name).compose({}))
         for name in course.up_to(lesson)[:-1]
     }
-    locate_faults = Examination.locate_faults
+    locate_faults = locating.locate_faults
 
     def timed(*arguments: Any) -> None:
         start = processor_seconds()
@@ -50,6 +50,6 @@ def searches(
         wrong = [(name, code) for name, codes in parts.wrong.items() for code in codes.values()]
         for number, (name, code) in enumerate(wrong):
             source = Source(f"{lesson}.py", distinct(parts.compose({name: code}), number))
-            with patch.object(Examination, "locate_faults", timed):
+            with patch.object(locating, "locate_faults", timed):
                 marked = marker.mark(Submission([earlier | {lesson: source}]))
             yield name, spent[0], bool(marked.verdicts[name].faulty_lines)

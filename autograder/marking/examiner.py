@@ -13,8 +13,10 @@ from autograder.diagnosis.explain import fault_verdict, plain_verdict, written_v
 from autograder.diagnosis.verdict import Verdict
 from autograder.flags import Flag
 from autograder.intake.submission import Submission
-from autograder.marking import remarks
+from autograder.marking import locating, remarks
 from autograder.marking.examination import Examination
+from autograder.marking.finding import described
+from autograder.marking.forgiveness import forgive_dependencies
 from autograder.runners.interface import Runner
 from autograder.source.parsing import UNPARSABLE
 from autograder.source.syllabus import Syllabus
@@ -63,8 +65,8 @@ class Examiner:
                 [e for e in self.exercises if not e.fault and not e.manual]
             )
             if self.stand_ins:
-                examination.forgive_dependencies(findings, self.reference)
-            examination.locate_faults(findings, self.reference)
+                forgive_dependencies(examination, findings, self.reference)
+            locating.locate_faults(examination, findings, self.reference)
         source = modules[self.syllabus.lesson]
 
         def verdict(exercise: Exercise) -> Verdict:
@@ -72,7 +74,12 @@ class Examiner:
                 return fault_verdict(exercise)
             if exercise.manual:
                 return written_verdict(exercise, source)
-            return findings[exercise.name].verdict
+            finding = findings[exercise.name]
+            try:
+                return finding.verdict
+            except Exception as error:  # the engine's own, which must not stop the class
+                finding.fault = described(error)
+                return finding.verdict
 
         verdicts = {exercise.name: verdict(exercise) for exercise in self.exercises}
         flags = [remarks.fault(e.name, e.fault) for e in self.exercises if e.fault]

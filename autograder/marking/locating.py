@@ -8,21 +8,80 @@ from functools import lru_cache
 from msgspec import Raw
 
 from autograder.course.answers import Answer
+from autograder.course.excerpts import Excerpts
 from autograder.course.plan import Call, Exercise, Test
 from autograder.course.scenarios import Scenario
+from autograder.errors import Unusable
 from autograder.judge.bench import Bench
 from autograder.judge.conversation import Conversation
 from autograder.judge.evidence import Evidence, gather
+from autograder.marking.examination import Examination
+from autograder.marking.finding import Finding, described
+from autograder.marking.forgiveness import standing_in
 from autograder.search.faults import Located, locate
 from autograder.search.repair import Search
 from autograder.search.small_example import small_example
-from autograder.source.draft import is_loop
+from autograder.source.draft import code_of, is_loop
 from autograder.source.syllabus import Syllabus
 from autograder.values.codec import to_bytes
 from autograder.worker.protocol import Reply
 
 
-def can_search(evidence: Evidence) -> bool:
+def locate_faults(
+    examination: Examination, findings: dict[str, Finding], reference: Excerpts | None = None
+) -> None:
+    """It comes last, as trying edits leaves a worker in no state to be marked."""
+    for finding in findings.values():
+        cause = finding.clues.cause
+        if (
+            finding.setting.waits_for
+            or (cause and cause.place)
+            or not _can_search(finding.evidence)
+        ):
+            continue
+        talk = _conversation_for(finding, examination, findings, reference)
+        try:
+            _find_clues(finding, talk, examination.syllabus, has_solutions=bool(reference))
+        except (Unusable, OSError):
+            raise
+        except Exception as error:  # the engine's own, which must not cost a mark
+            finding.search_fault = described(error)
+            talk.close()
+        if talk.load.stand_ins:
+            talk.close()
+
+
+def _conversation_for(
+    finding: Finding,
+    examination: Examination,
+    findings: dict[str, Finding],
+    reference: Excerpts | None,
+) -> Conversation:
+    """With stand-ins for the doubtful exercises that it needs, or no edit could make it pass."""
+    talk, code = finding.quickest or finding.conversation, code_of(finding.evidence.draft)
+    earlier = examination.syllabus.before(finding.evidence.exercise.name)
+    doubtful = [name for name in earlier if name not in findings or not findings[name].passed]
+    needed = {name for name in doubtful if name in code}.union(finding.setting.stand_ins)
+    if reference and needed:
+        return standing_in(examination, talk, sorted(needed), reference)
+    if not talk.worker and not examination.student:  # a confining runner has one worker at a time
+        examination.close()
+    return talk
+
+
+def _find_clues(
+    finding: Finding, talk: Conversation, syllabus: Syllabus, has_solutions: bool
+) -> None:
+    evidence = finding.evidence
+    finding.clues = finding.clues._replace(located=_search(evidence, talk, syllabus))
+    is_unseen = evidence.wrong and not (evidence.example or evidence.stop or evidence.shown_play)
+    if is_unseen and has_solutions and (call := _failing_example(evidence, talk)):
+        talk.close()
+        shown = _demonstrate(evidence, call, finding.conversation, syllabus)
+        finding.clues = finding.clues._replace(demonstration=shown if shown.example else None)
+
+
+def _can_search(evidence: Evidence) -> bool:
     """What ended a worker once would do so again, unless it is a loop, whose steps are counted."""
     if not evidence.draft:
         return False
@@ -32,7 +91,7 @@ def can_search(evidence: Evidence) -> bool:
     return is_searchable and not evidence.used and (not evidence.stop or is_endless)
 
 
-def search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Located:
+def _search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Located:
     exercise, failing = evidence.exercise, [call for call in evidence.failing if not call.raises]
     if evidence.plays:
         exercise = _all_as_calls(exercise)
@@ -42,7 +101,7 @@ def search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Locate
         Bench(exercise.name, talk.request, talk.play),
         _simple_functions(evidence, syllabus),
     )
-    outcome = Search(bench, exercise, tuple(functions)).run(evidence.draft, failing)
+    outcome = Search(bench, exercise, failing, tuple(functions)).run(evidence.draft)
     return locate(outcome, evidence.modules[syllabus.lesson])
 
 
@@ -64,7 +123,7 @@ def _simple_functions(evidence: Evidence, syllabus: Syllabus) -> Iterator[str]:
             yield name
 
 
-def failing_example(evidence: Evidence, talk: Conversation) -> Call | None:
+def _failing_example(evidence: Evidence, talk: Conversation) -> Call | None:
     bench = Bench(evidence.exercise.name, talk.request)
 
     def fails(call: Call) -> bool:
@@ -73,7 +132,9 @@ def failing_example(evidence: Evidence, talk: Conversation) -> Call | None:
     return small_example(evidence.exercise, list(evidence.wrong), fails)
 
 
-def demonstrate(evidence: Evidence, call: Call, talk: Conversation, syllabus: Syllabus) -> Evidence:
+def _demonstrate(
+    evidence: Evidence, call: Call, talk: Conversation, syllabus: Syllabus
+) -> Evidence:
     """In a new worker, which has seen no hidden input and so may be quoted."""
     exercise = replace(evidence.exercise, public=[call], tests=[], scenarios=[])
     with closing(Conversation(talk.runner, talk.load, talk.limits)) as fresh:

@@ -9,7 +9,8 @@ from autograder.diagnosis.in_the_text import misspelling
 from autograder.flags import Flag
 from autograder.intake.manifest import SelfCheck
 from autograder.judge.program import Extent, added_by
-from autograder.marking.examination import Examination, Finding
+from autograder.marking.examination import Examination
+from autograder.marking.finding import Finding
 from autograder.text import printable, shorten
 
 MAX_NOTES = 20
@@ -70,6 +71,11 @@ def flags(
             found.append(fault(name, finding.fault))
         elif not finding.passed:
             found += (Flag("machine", text, name) for text in _on_lost_marks(finding))
+        if finding.search_fault:
+            text = (
+                f"The mark stands, but the search for a faulty line failed: {finding.search_fault}"
+            )
+            found.append(Flag("other", text, name))
     if claimed:
         found += (Flag("machine", text) for text in _on_self_check(findings, claimed))
     return [replace(flag, text=printable(shorten(flag.text, 400))) for flag in found]

@@ -13,7 +13,9 @@ from autograder.diagnosis.verdict import Verdict
 from autograder.intake.own_work import OwnWork
 from autograder.judge.conversation import Debug
 from autograder.marking import remarks
-from autograder.marking.examination import Examination, Finding, Student
+from autograder.marking.examination import Examination, Student
+from autograder.marking.finding import Finding
+from autograder.marking.locating import locate_faults
 from autograder.runners.interface import Runner
 from autograder.source.syllabus import Syllabus
 
@@ -92,7 +94,7 @@ class LessonChecker:
             checked = Checked(name, self.file, verdict if verdict.written else unwritten)
         else:
             findings = self.examination.examine([exercise])
-            self.examination.locate_faults(findings)
+            locate_faults(self.examination, findings)
             checked = self._checked(name, findings[name])
         checked = checked._replace(is_variable=name in self.syllabus.variables)
         if self.checked.get(name, checked).passed:  # of an exercise's tests, a failure stands

@@ -31,6 +31,10 @@ class Edit(NamedTuple):
     end: int
     lines: Draft
 
+    @property
+    def is_rewrite(self) -> bool:
+        return self.end - self.start == len(self.lines) == 1
+
     def applied_to(self, draft: Draft) -> Draft:
         return draft[: self.start] + self.lines + draft[self.end :]
 
