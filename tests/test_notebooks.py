@@ -1,7 +1,6 @@
 """Released notebooks, filled in and run in a real kernel."""
 
 import ast
-import itertools
 import shutil
 import zipfile
 
@@ -14,17 +13,28 @@ from nbgrader.nbgraderformat import MetadataValidator
 
 from autograder.authoring import notebooks
 from autograder.course.layout import Course
+from autograder.source.outline import bound_by
 
-LESSONS = [LESSON, "feature_scaling", "learning_rate", "polynomial_regression"]
+LESSONS = [
+    LESSON,
+    "feature_scaling",
+    "learning_rate",
+    "polynomial_regression",
+    "logistic_regression",
+]
 NO_HALF = "return float(np.mean((X @ theta - y) ** 2))"
 
 
 def filled(path, **bodies):
     notebook, lesson = nbformat.read(path, 4), path.stem
-    nodes = ast.parse(solution(lesson, **bodies)).body
-    answers = {node.name: ast.unparse(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+    code = solution(lesson, **bodies) if bodies else Course.open(ROOT).reference_source(lesson)
+    nodes = ast.parse(code).body
+    answers = {name: ast.unparse(node) for node in nodes for name in bound_by(node)}
     for cell in notebook.cells:
-        cell.source = answers.get(grade_id(cell), cell.source)
+        if cell.cell_type == "code":
+            cell.source = answers.get(grade_id(cell), cell.source)
+        else:
+            cell.source = cell.source.replace("YOUR ANSWER HERE", "It fits the noise.")
     return notebook
 
 
@@ -71,14 +81,17 @@ def test_a_filled_notebook_runs_and_gets_full_marks(course, work, tmp_path, less
     package = tmp_path / "class" / "student01.zip"
     write(tmp_path, {package: (work / f"{lesson}.zip").read_bytes()})  # %hand_in made it
     result = grade(course, package.parent, tmp_path / "out", lesson=lesson)["student01"]
-    assert (result["score"], result["notes"], result["flags"]) == (result["max_score"], [], [])
+    written = {"why_overfit": "pending"} if lesson == "logistic_regression" else {}
+    assert (outcomes(result), result["notes"], result["flags"]) == (written, [], [])
+    assert result["score"] == (None if written else result["max_score"])
     assert all(source["name"].endswith(".ipynb") for source in result["sources"])
-    for name, verdict in result["exercises"].items():
-        assert printed[f"check-{name}"] == f"{name}: passed\n"
+    for name in result["exercises"].keys() - written:
+        said = "answered" if name == "best_lambda" else "passed"
+        assert printed[f"check-{name}"] == f"{name}: {said}\n"
         [ran] = [cell for cell in notebook.cells if grade_id(cell) == f"check-{name}"]
         assert any("data" in output for output in ran.outputs) == name.startswith("plot_")
         [cell] = [cell for cell in released.cells if grade_id(cell) == f"check-{name}"]
-        assert cell.metadata.nbgrader.points == verdict["max_score"]
+        assert cell.metadata.nbgrader.points == result["exercises"][name]["max_score"]
 
 
 def test_an_untouched_notebook_runs_and_is_not_started(course, work, tmp_path):
@@ -124,8 +137,10 @@ def test_an_example_leaves_nothing_behind(work):
 def test_each_exercise_follows_its_own_text(with_notebooks):
     for path in with_notebooks.glob("assignments/*.ipynb"):
         cells = nbformat.read(path, 4).cells
-        for before, cell in itertools.pairwise(cells):
+        for number, cell in enumerate(cells):
             if cell.metadata.get("nbgrader", {}).get("solution"):
+                is_written = cell.cell_type == "markdown"  # then its question comes between
+                before = cells[number - 1 - is_written]
                 assert f"### Exercise: `{grade_id(cell)}`" in before.source
         assert all(c.source.count("<details>") == c.source.count("</details>") for c in cells)
 

@@ -42,6 +42,10 @@ _CUT = re.compile(
     r"|^(?P<heading>## )|^(?P<picture>!\[[^]]*\]\(figures/[^)]+\))$",
     re.M | re.S,
 )
+_HOW_TO_ANSWER = (
+    "Double-click the text below, write in place of its capitals, and press Shift+Enter. "
+    "Keep its first line."
+)
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 Cell = dict[str, Any]
@@ -216,7 +220,8 @@ def _pieces(course: Course, lesson: str, stub: str) -> Iterator[_Piece]:
         while lines[end:] and lines[end].startswith(" "):  # comments that close the body
             end += 1
         if exercise := _exercise_set_by(node, exercises, lines[start - 1]):
-            start -= lines[start - 1] == ANSWER
+            while start > done and lines[start - 1].startswith("#"):  # a variable's question
+                start -= 1
             yield given(start)
             yield _Piece(_exercise_cells(exercise, "\n".join(lines[start:end])), exercise.name)
         elif node.lineno in main_guards:
@@ -239,9 +244,12 @@ def _exercise_cells(exercise: Exercise, code: str) -> list[Cell]:
         check = _code(f"%check {name}", check_id(name), grade=True, locked=True, points=points)
         return [_code(code, name, solution=True), check]
     cell = _code(code, name, solution=True, grade=True, points=points)
-    if not code.startswith(ANSWER):
+    comments, is_written, _ = code.partition(ANSWER)
+    if not is_written:
         return [cell]
-    return [_markdown(f"<!-- answer: {name} -->\n{NO_ANSWER}") | {"metadata": cell["metadata"]}]
+    question = re.sub(r"^# ?", "", comments, flags=re.M)
+    answer = _markdown(f"<!-- answer: {name} -->\n{NO_ANSWER}") | {"metadata": cell["metadata"]}
+    return [_markdown(f"{question}\n{_HOW_TO_ANSWER}"), answer]
 
 
 def _document(cells: list[Cell]) -> bytes:
