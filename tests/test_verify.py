@@ -33,7 +33,7 @@ def test_the_course_passes(course):
         autograder("verify", "--seeds", 2, cwd=course).stdout,
     )
     mistakes, alternatives = (sum(map(int, counts)) for counts in zip(*lessons, strict=True))
-    assert len(lessons) == 4
+    assert len(lessons) == 5
     assert (
         f"{mistakes} known mistakes and {alternatives} alternative"
         in (ROOT / "docs/marking.md").read_text()

@@ -61,10 +61,11 @@ def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> So
         body = unix_lines("".join(cell.source or ""))
         if cell.cell_type == "code" and body:
             code[number] = body
-            if name := _marked_by_staff(cell, syllabus):  # they read the whole cell
-                code[number] += f"\n{name} = {body!r}"
-        elif (name := _answered_in(cell, body, syllabus)) in syllabus.variables:
-            code[number] = f"{name} = {_ANSWER.sub('', body).replace(NO_ANSWER, '').strip()!r}"
+            if answer := _marked_by_staff(cell, syllabus):  # they read the whole cell
+                code[number] += f"\n{answer} = {body!r}"
+        elif (answer := _answered_in(cell, body, syllabus)) in syllabus.variables:
+            written = _ANSWER.sub("", body).replace(NO_ANSWER, "").strip()
+            code[number] = f"{answer} = {written!r}"
         elif any(f"def {exercise}" in body for exercise in syllabus.taught):
             prose[number] = re.sub(r"```\s*\Z|\A```\w*", "", body)
     check_length(sum(len(body) + 1 for body in [*code.values(), *prose.values()]), limit)
