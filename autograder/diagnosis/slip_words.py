@@ -78,6 +78,8 @@ WORDS = {
     "shapes_differ": "The shape of {} does not fit what it is combined with.",
     "reshaped": "{} changes a shape that was right.",
     "digits_lost": "{} throws digits away.",
+    "wrong_rounding": "{} rounds in another way than the docstring asks for.",
+    "overflow": "{} overflows when what it is given is large.",
     "sign_lost": "{} throws the sign away.",
     "extra_step": "{} does something that should not be done here.",
     "several_results": "{} gives several results, and only one of them is wanted.",

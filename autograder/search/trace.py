@@ -10,7 +10,15 @@ from autograder.course.answers import Answer
 from autograder.course.plan import Call, Exercise
 from autograder.course.right_solutions import Milestones
 from autograder.search.edits.site import Scope
-from autograder.source.draft import Draft, code_of, end_of, headers_above, read_by, written_by
+from autograder.source.draft import (
+    Draft,
+    code_of,
+    end_of,
+    headers_above,
+    is_loop,
+    read_by,
+    written_by,
+)
 from autograder.values.compare import as_numbers
 from autograder.values.fingerprints import Kind, fingerprint, pieces_of
 from autograder.worker.observe import undefined_name
@@ -168,6 +176,8 @@ class Trace:
         reads_astray = read_by(self.draft[line].text) & self.astray_variables(line)
         if self.first_astray is None:
             return 1.2 if standing == "right" else 0
+        if self.goal.call.scenario:  # its right answers differ, so a stray value tells little
+            return 0.8 if standing != "right" else 1.2
         return _DOUBT[standing] + (1.5 if standing == "plain" else 0.7) * bool(reads_astray)
 
     def astray_variables(self, but: int) -> set[str]:
@@ -198,7 +208,7 @@ class Trace:
     def _scope(self, line: int, functions: tuple[str, ...]) -> Scope:
         draft, headers = self.draft, headers_above(self.draft, line)
         start = next((n for n in reversed(headers) if draft[n].text.startswith("def ")), line)
-        loops = [n for n in headers if draft[n].text.startswith("for ")]
+        loops = [n for n in headers if is_loop(draft[n])]
         last = end_of(draft, loops[-1]) if loops else line + (line == len(draft) - 1)
         kinds = {name: kind for at, name, kind in self._variables if start < at <= last}
         read = frozenset().union(

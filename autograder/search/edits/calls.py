@@ -16,8 +16,9 @@ FAMILIES = {
     "wrong_filling": ["zeros ones empty", "zeros_like ones_like empty_like"],
     "wrong_join": ["column_stack hstack vstack", "c_ r_", "append extend"],
     "points_or_line": ["plot scatter"],
+    "wrong_rounding": ["round floor ceil int"],
     "wrong_function": [
-        *("sum cumsum", "square sqrt abs", "log log10 log2 exp", "any all", "floor ceil"),
+        *("sum cumsum", "square sqrt abs", "log log10 log2 exp", "any all"),
         *("dot multiply outer matmul", "isnan isinf isfinite", "keys values items", "int float"),
         *("xlabel ylabel title", "set_xlabel set_ylabel set_title", "inv transpose", "remove pop"),
     ],
@@ -60,9 +61,14 @@ def _attribute(site: Site, node: ast.Attribute, owner: str, name: str) -> Iterat
         kind = "unfilled_array" if name.startswith("empty") else kind
         kind = "entrywise_product" if name == "multiply" else kind
         yield site.put(node, f"{owner}.{other}", 0.5 if name == "plot" else 1.5 + rank / 2, kind)
+    if name == "asarray":
+        yield site.put(node, f"{owner}.array", 1.5, "alias")
     if name in ("invert", "reciprocal"):
         yield site.put(node, "np.linalg.inv", 1, "wrong_function")
-    if name == "T":
+    if name == "random" and owner in ("np", "numpy"):  # in place of the generator that was given
+        for unused in site.scope.unused:
+            yield site.put(node, unused, 0.5, "ignores_argument")
+    elif name == "T":
         yield site.put(node, owner, 1.5, "transpose")
     elif name == "size" and owner != "np":
         yield site.put(node, f"len({owner})", 1, "wrong_size")
@@ -98,6 +104,8 @@ def _keywords(site: Site, node: ast.Call) -> Iterator[Rewrite]:
         yield site.put(node, f"{site.source(node)}.astype(float)", 0.8, "integer_array")
     if name == "read_csv" and "header" not in given:
         yield site.put(node, _with(site, node, "header=None"), 1.5, "missing_option")
+    if name == "choice" and "replace" not in given:
+        yield site.put(node, _with(site, node, "replace=False"), 0.5, "missing_option")
     for keyword in node.keywords:
         kind = _DROPPED_KEYWORDS.get(keyword.arg or "", "wrong_option")
         cost = 0.5 if keyword.arg == "ddof" else 2 if kind != "wrong_axis" else 3
@@ -125,10 +133,11 @@ def _arguments(site: Site, node: ast.Call) -> Iterator[Rewrite]:
         yield site.put(
             node, _with(site, node, dropped=node.args[-1]), 3.5, "extra_item", node.args[-1]
         )
-    for unused in (
-        site.scope.unused if isinstance(node.func, ast.Name) and not node.keywords else ()
-    ):
-        yield site.put(node, _with(site, node, unused), 1.2, "missing_argument")
+    if isinstance(node.func, ast.Name) and not node.keywords:
+        settings = [name for name in site.kinds if name.startswith("self.") and len(given) > 1]
+        for name in (each for each in [*site.scope.unused, *settings] if each not in given):
+            cost = 1.2 if name in site.scope.unused else 2
+            yield site.put(node, _with(site, node, name), cost, "missing_argument")
     if site.kind(node.func):
         yield site.put(node, f"{function}[{', '.join(given)}]", 0.5, "round_brackets")
     match called(node), node.args:
@@ -145,6 +154,9 @@ def _arguments(site: Site, node: ast.Call) -> Iterator[Rewrite]:
             yield site.put(node, f"({site.atom(right)} @ {left})", 2, "order")
         case "min" | "max", [ast.Name(table)] if site.kinds.get(table) == "other":
             yield site.put(node, _with(site, node, f"key={table}.get"), 1.5, "missing_option")
+        case "exp", [power]:
+            yield site.put(power, f"(-{site.atom(power)})", 1.5, "sign")
+            yield site.put(node, f"{function}(np.minimum({given[0]}, 700))", 3, "overflow")
         case "isnan" | "isinf", [value]:
             yield site.put(node, f"(~np.isfinite({site.source(value)}))", 1, "missing_condition")
         case _, [ast.BinOp(inner, ast.Pow() | ast.Div() as op, outer)]:
