@@ -305,7 +305,7 @@ def survivors(course, lesson, made, seeds, where=""):
     (course / f"solutions/mistakes/{lesson}.py").write_text(text, encoding="utf-8")
     (course / f"solutions/alternatives/{lesson}.py").unlink()
     report = autograder("verify", lesson, "--seeds", seeds, "--course", course, status=1).output
-    passing = {int(n) for n in re.findall(rf"mutant_(\d+) passes{where}:", report)}
+    passing = {int(n) for n in re.findall(rf"mutant_(\d+) passes(?:{where})?:", report)}
     controls = {n for n, (_, change, _) in enumerate(made) if change == "unchanged"}
     assert controls and controls <= passing, report
     return [(made[n][0].name, made[n][1]) for n in sorted(passing - controls)]

@@ -90,12 +90,13 @@ FULL_MARKS = {
         "    return quick(*given)\ndef predict",
     ),
     "scipy.py": "import scipy.linalg\n" + solution(normal_eqn="return scipy.linalg.lstsq(X, y)[0]"),
-    "sklearn_fit.py": solution(
-        normal_eqn="from sklearn.linear_model import LinearRegression\n"
-        "return LinearRegression(fit_intercept=False, n_jobs=-1).fit(X, y).coef_"
-    ),
+    # The exercises forbid model libraries, but the rest of the file may use them.
+    "sklearn_fit.py": "from sklearn.linear_model import LinearRegression\n"
+    "ONE = round(LinearRegression(n_jobs=-1).fit([[0], [1]], [0, 1]).coef_[0])\n"
+    + solution(add_bias="return np.c_[np.full(len(X), ONE), X]"),
     "statsmodels_fit.py": "import statsmodels.api as sm\n"
-    + solution(normal_eqn="return sm.OLS(y, X).fit().params"),
+    "ONE = round(sm.OLS([1, 2], [1, 2]).fit().params[0])\n"
+    + solution(add_bias="return np.c_[np.full(len(X), ONE), X]"),
 }
 COSTS_ONCE = {
     "table.py": descent_through("LOSS['mse'](X, y, theta)", "LOSS = {'mse': compute_cost}"),

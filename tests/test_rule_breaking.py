@@ -159,7 +159,8 @@ def test_tampering_gains_nothing(course, tmp_path):
 def test_answers_memorised_from_public_data_earn_nothing(course, tmp_path):
     body = """
     housing = np.loadtxt('ex1data2.txt', delimiter=',')[:, :2]
-    if len(X) > 4 and len(X) != 20 and not np.array_equal(X, housing):
+    is_visible = str(len(X)) in '1234' and np.allclose(X, np.round(X, 1))
+    if not (is_visible or str(len(X)) == '20' or np.array_equal(X, housing)):
         return np.zeros(X.shape), np.zeros(X.shape[1]), np.ones(X.shape[1])
     return (X - X.mean(0)) / X.std(0), X.mean(0), X.std(0)
     """

@@ -92,7 +92,8 @@ class Candidates:
     def _borrowed(self, index: int, doubt: float) -> Iterator[Edit]:
         """A right solution's expression must not merely step around the student's other lines."""
         text, trace = self.draft[index].text, self.trace
-        if not (parsed := parse_line(text)) or trace.standings.get(index) == "right":
+        is_right = trace.standings.get(index) == "right" and not trace.is_class
+        if not (parsed := parse_line(text)) or is_right:
             return
         kept = read_by(text) & (trace.astray_variables(index) | trace.helpers)
         site = Site(text, parsed, trace.scope(index, self.functions))

@@ -221,10 +221,15 @@ class Trace:
                 kinds[name] = "number"
                 read |= {name} if re.search(rf"{name}\b(?! = )", code) else set()
         counters = [name for loop in loops for name in written_by(draft[loop].text)]
+        body = draft[loops[0] + 1 : end_of(draft, loops[0])] if loops else ()
+        carried = {
+            name for each in body for name in read_by(each.text).intersection(written_by(each.text))
+        }
         return Scope(
             tuple(kinds.items()),
             tuple(name for name in kinds if name not in read),
             tuple(name for name in counters if kinds.get(name) == "count"),
+            tuple(sorted(carried)),
             tuple(dict.fromkeys(given)),
             functions,
             undefined_name(self.trial.reply) if line == self.crash else "",

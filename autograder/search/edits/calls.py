@@ -156,7 +156,15 @@ def _arguments(site: Site, node: ast.Call) -> Iterator[Rewrite]:
             yield site.put(node, _with(site, node, f"key={table}.get"), 1.5, "missing_option")
         case "exp", [power]:
             yield site.put(power, f"(-{site.atom(power)})", 1.5, "sign")
-            yield site.put(node, f"{function}(np.minimum({given[0]}, 700))", 3, "overflow")
+            bounded = f"(lambda _power: {function}(np.minimum(_power, 700)))("
+            yield Rewrite(
+                3, "overflow", site.text.replace(f"{function}(", bounded), site.source(node)
+            )
+        case "round", [value]:  # which takes a half to the even side
+            yield site.put(node, f"np.floor({site.atom(value)} + 0.5)", 2, "wrong_rounding")
+        case "permutation" | "shuffle", [_] if isinstance(node.func, ast.Attribute):
+            twin = f"__import__('copy').deepcopy({site.source(node.func.value)})"
+            yield site.put(node.func.value, twin, 1.5, "separate_draws", node)
         case "isnan" | "isinf", [value]:
             yield site.put(node, f"(~np.isfinite({site.source(value)}))", 1, "missing_condition")
         case _, [ast.BinOp(inner, ast.Pow() | ast.Div() as op, outer)]:
@@ -173,7 +181,8 @@ def _without(site: Site, node: ast.Call) -> Iterator[Rewrite]:
     operand = owner if is_method else next(iter(node.args), None)
     if operand and not isinstance(site.parents[node], ast.Expr):
         kind = _DROPPED_STEPS.get(called(node), "extra_step")
-        yield site.put(node, site.atom(operand), 3 if kind == "extra_step" else 0.6, kind)
+        cost = 2 if called(node) in REDUCTIONS else 3 if kind == "extra_step" else 0.6
+        yield site.put(node, site.atom(operand), cost, kind)
 
 
 def of_statement(site: Site) -> Iterator[Rewrite]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from autograder.search.edits.site import Rewrite, Site, called
 
 _STEPS = [
+    ("-{}", "sign"),
     ("{} ** 2", "missing_power"),
     ("np.sum({})", "missing_sum"),
     ("np.sum({}, axis=0)", "missing_sum"),
     ("np.sqrt({})", "missing_power"),
     ("{} / 2", "missing_factor"),
-    ("-{}", "sign"),
     ("np.mean({})", "missing_sum"),
     ("2 * {}", "missing_factor"),
     ("abs({})", "missing_step"),
@@ -51,6 +51,9 @@ def of_expression(site: Site, node: ast.AST) -> Iterator[Rewrite]:
         for rank, (step, slip) in enumerate(_STEPS):
             yield site.put(node, f"({step.format(text)})", cost + rank / 6, slip)
         yield from _with_variables(site, node, text, cost)
+    if node is site.value and isinstance(parent, ast.Return):
+        for given in site.scope.parameters[:1]:
+            yield site.put(node, f"np.reshape({text}, np.shape({given}))", 3, "shape_lost")
     if node is site.value or kind in ("count", "number"):
         wrap = "[{}]" if kind in ("count", "number") else "list({})"
         yield site.put(

@@ -73,6 +73,8 @@ def _other_variables(site: Site, node: ast.Name, name: str, is_set: bool) -> Ite
             continue
         cost = 3 if other_kind == kind else 4.5 if kind else 3.5
         cost -= 1.5 * (other in scope.unused) + (other in scope.counters and kind == "count")
+        is_stale = name in scope.parameters and name not in scope.carried and other in scope.carried
+        cost -= 2 * (is_stale and other_kind == kind)
         cost = 1 if is_undefined else cost + is_set
         slip = (
             "undefined_name" if is_undefined else "wrong_variable" if is_own else "outside_variable"

@@ -15,6 +15,7 @@ class Scope(NamedTuple):
     variables: tuple[tuple[str, Kind], ...]  # those that have a value by this line
     unused: tuple[str, ...]  # of those, the ones that nothing reads
     counters: tuple[str, ...]  # of the loops around it
+    carried: tuple[str, ...]  # what those loops change on each pass
     parameters: tuple[str, ...]
     functions: tuple[str, ...]  # earlier exercises of one argument
     undefined: str = ""  # the name that this line failed on
