@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -66,7 +67,9 @@ def test_misbehaviour_changes_nobodys_marks_whatever_the_jobs(course, honest, tm
     path, alone = make_class(course, tmp_path / "class", 40), honest[1]
     for n in range(10):
         write(path, {f"synthetic-{4 * n:02}x.py": solution(normal_eqn=MISBEHAVIOUR[n % 10])})
-    serial, crowded = (marks(grade(course, path, tmp_path / n, "--jobs", n)) for n in ("1", "16"))
+    with ThreadPoolExecutor() as pool:  # both wait for the sleeper at once
+        runs = [pool.submit(grade, course, path, tmp_path / n, "--jobs", n) for n in ("1", "16")]
+    serial, crowded = (marks(each.result()) for each in runs)
     assert len(serial) == 50
     assert serial == crowded
     assert {student: serial[student] for student in alone} == alone

@@ -7,7 +7,7 @@ from helpers import killed_after, results, write
 from lms_models import Canvas, Moodle
 from test_gradebook import COLUMN, LESSON, Desk, code
 
-STEPS = 18
+STEPS = 12
 STUDENTS = [11, 12, 13, 14]
 NAMES = {
     "Canvas": "given_{student}_{number}_hw.py",

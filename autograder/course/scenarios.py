@@ -10,6 +10,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -135,9 +136,8 @@ class Scenario:
             return play
         frames = traceback.walk_tb(error.__traceback__)
         lines = [number for frame, number in frames if frame.f_code.co_filename == self.file]
-        statement = _statement_at(self.text, lines[-1]) if lines else None
-        said = " ".join(filter(None, [title, _message_of(statement)]))
-        shown = "" if not statement else ast.unparse(statement).partition("\n")[0]
+        shown, message = _statement_at(self.text, lines[-1]) if lines else ("", "")
+        said = " ".join(filter(None, [title, message]))
         if not play.raised:
             shown += "\n" + _values_in(error)
         return play._replace(said=said, shown=printable(shorten(shown.strip(), 1500)))
@@ -184,13 +184,17 @@ def _taken(printed: io.StringIO) -> _Captured:
     return _Captured(text)
 
 
-def _statement_at(text: str, line: int) -> ast.stmt | None:
+@lru_cache(maxsize=1024)
+def _statement_at(text: str, line: int) -> tuple[str, str]:
+    """Its first line, and its message."""
     nodes = (node for node in ast.walk(parse(text)) if isinstance(node, ast.stmt))
     holding = [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
-    return holding[-1] if holding else None
+    if not holding:
+        return "", ""
+    return ast.unparse(holding[-1]).partition("\n")[0], _message_of(holding[-1])
 
 
-def _message_of(statement: ast.stmt | None) -> str:
+def _message_of(statement: ast.stmt) -> str:
     """Only a fixed message, as one that is put together may hold a hidden value."""
     match statement:
         case ast.Assert(msg=ast.Constant(str(message))):
