@@ -118,7 +118,11 @@ class Bench:
         floor = median_seconds(lambda _: python("-c", IMPORTS), 3 * RUNS)
 
         def row(label: str, time: float) -> list[str]:
-            return [f"`{label}`", f"{time:.2f} s", f"{time / floor:.2f}x"]
+            return [
+                label if label.startswith("the ") else f"`{label}`",
+                f"{time:.2f} s",
+                f"{time / floor:.2f}x",
+            ]
 
         def timed(label: str, *words: object, cwd: Path = root, runs: int = RUNS) -> list[str]:
             def run(_: int) -> None:
