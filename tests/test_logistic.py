@@ -70,6 +70,13 @@ SLIPS = {
     },
     "second": {"split": ("y[train], X[val]", "X[val], y[train]", 2)},
 }
+TWO_DRAWS = """
+def split(X, y, fraction, rng):
+    count = round(fraction * len(y))
+    rows = rng.permutation(X)
+    labels = rng.permutation(y)
+    return rows[count:], labels[count:], rows[:count], labels[:count]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -81,6 +88,8 @@ def marked(course, tmp_path_factory):
     }
     edits["other_styles"] = {name: [*styles.values()][-1] for name, styles in parts.right.items()}
     edits["other_styles"]["sigmoid"] = "import scipy\ndef sigmoid(z): return scipy.special.expit(z)"
+    edits["own_generator"] = {"split": parts.reference["split"].replace("rng.", "np.random.")}
+    edits["two_draws"] = {"split": TWO_DRAWS}
     for student, functions in edits.items():
         files = {f"{LESSON}.py": solution(), f"{LOGISTIC}.py": parts.compose(functions)}
         write(folder / "class" / student, files)
@@ -99,3 +108,19 @@ def test_a_slip_costs_marks_in_its_own_exercise_only(marked, student):
     assert scores == {name: slip[2] for name, slip in SLIPS[student].items()} | {
         "why_overfit": None
     }
+
+
+@pytest.mark.parametrize(
+    ("student", "name", "kind"),
+    [
+        ("first", "sigmoid", "overflow"),
+        ("first", "split", "wrong_rounding"),
+        ("first", "Classifier", "boundary"),
+        ("second", "split", "order"),
+        ("own_generator", "split", "ignores_argument"),
+        ("two_draws", "split", "separate_draws"),
+    ],
+)
+def test_the_search_finds_what_only_an_assertion_sees(marked, student, name, kind):
+    verdict = marked[student]["exercises"][name]
+    assert ([fault["kind"] for fault in verdict["faults"]], verdict["repaired"]) == ([kind], True)
