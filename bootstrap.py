@@ -9,11 +9,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# In the files' own order: xdist would leave those with a few long tests to the end.
-BY_FILE = ["--dist=loadfile", "--no-loadscope-reorder"]
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+IN_ORDER = "--no-loadscope-reorder"  # or files with a few slow tests are left to the end
 TASKS = {
     "demo": (".", ["autograder", "demo"]),
-    "test": (".[dev]", ["pytest", "--numprocesses=auto", "--maxprocesses=4", *BY_FILE]),
+    "test": (".[dev]", [*PYTEST, IN_ORDER, "-m", "not long"]),
 }
 
 

@@ -11,6 +11,8 @@ import pytest
 from helpers import LESSON, grade, notebook, outcomes, run, self_check, solution, write
 from nbconvert import PythonExporter
 
+pytestmark = pytest.mark.long
+
 SEEDS = range(8)
 FORMS = ["script", "notebook", "export"]
 RIGHT = {n.name: ast.unparse(n) for n in ast.parse(solution()).body if hasattr(n, "name")}

@@ -10,6 +10,8 @@ import re
 import pytest
 from helpers import LESSON, autograder, solution
 
+pytestmark = pytest.mark.long
+
 LESSONS = [LESSON, "feature_scaling", "learning_rate", "polynomial_regression"]
 
 

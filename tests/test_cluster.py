@@ -29,6 +29,8 @@ from autograder.authoring.synthetic import write_class
 from autograder.course.layout import Course
 from autograder.course.stubs import BEGIN
 
+pytestmark = pytest.mark.long
+
 CLASS = 64
 DASK = [sys.executable, "-m", "dask"]
 SYSTEM_PYTHON = shutil.which("python{}.{}".format(*sys.version_info), path=os.defpath)

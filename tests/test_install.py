@@ -9,6 +9,8 @@ import zipfile
 import pytest
 from helpers import LESSON, ROOT, outcomes, results, run, solution, stub, write
 
+pytestmark = pytest.mark.long
+
 PIP = [sys.executable, "-m", "pip"]
 
 

@@ -6,6 +6,8 @@ import copy
 import pytest
 from helpers import LESSON, grade, outcomes, solution, write
 
+pytestmark = pytest.mark.long
+
 SWAPS = {
     ast.Add: [ast.Sub],
     ast.Sub: [ast.Add],

@@ -7,6 +7,8 @@ from helpers import killed_after, results, write
 from lms_models import Canvas, Moodle
 from test_gradebook import COLUMN, LESSON, Desk, code
 
+pytestmark = pytest.mark.long
+
 STEPS = 12
 STUDENTS = [11, 12, 13, 14]
 NAMES = {

@@ -338,7 +338,7 @@ def test_best_lambda(student: Any) -> None:
 
 
 @pytest.mark.exercise("why_overfit", points=2, manual=True)
-def test_why_overfit() -> None:
+def test_why_overfit_by_this_rubric() -> None:
     """One point for a model flexible enough to fit the noise of so few rows, and one for small
     weights giving a smoother or less confident model.
     """
