@@ -4,6 +4,7 @@ import ast
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -114,6 +115,15 @@ def solution(lesson=LESSON, **bodies):
             pieces.append(ast.unparse(node))
     assert not bodies, f"no such functions: {list(bodies)}"
     return "\n".join(pieces)
+
+
+def course_of(course, folder, files, seeds):
+    """A copy of the course, with the lesson in `files` in place of its own."""
+    shutil.copytree(course, folder)
+    for other in (folder / "assignments/checks").glob("test_*"):
+        other.unlink()
+    autograder("verify", "--update", "--seeds", seeds, cwd=write(folder, files))
+    return folder
 
 
 def stub(lesson=LESSON):

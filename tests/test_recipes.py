@@ -5,7 +5,18 @@ import re
 import shutil
 
 import pytest
-from helpers import ROOT, autograder, edit, grade, notebook, outcomes, self_check, solution, write
+from helpers import (
+    ROOT,
+    autograder,
+    course_of,
+    edit,
+    grade,
+    notebook,
+    outcomes,
+    self_check,
+    solution,
+    write,
+)
 
 LESSON = "recipes"
 BLOCKS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/recipes.md").read_text("utf-8"), re.S)
@@ -179,18 +190,14 @@ def work(**answers):
 
 @pytest.fixture(scope="module")
 def recipes(course, tmp_path_factory):
-    folder = shutil.copytree(course, tmp_path_factory.mktemp("recipes") / "course")
-    (folder / "course.toml").write_text(f"[limits]\ncpu_seconds = 0.5\n[lessons.{LESSON}]\n")
-    for other in (folder / "assignments/checks").glob("test_*"):
-        other.unlink()
     files = {
+        "course.toml": f"[limits]\ncpu_seconds = 0.5\n[lessons.{LESSON}]\n",
         f"solutions/{LESSON}.py": REFERENCE,
         f"solutions/graders/test_{LESSON}.py": GRADERS + MORE_GRADERS,
         f"solutions/mistakes/{LESSON}.py": MISTAKES,
         f"assignments/checks/test_{LESSON}.py": VISIBLE,
     }
-    autograder("verify", "--update", "--seeds", 2, cwd=write(folder, files))
-    return folder
+    return course_of(course, tmp_path_factory.mktemp("recipes") / "course", files, seeds=2)
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import sys
 from html import unescape
 
 import pytest
-from helpers import autograder, grade, grades, results, run, write
+from helpers import autograder, course_of, grade, grades, results, run, write
 from test_cluster import Cluster
 
 LESSON = "essay"
@@ -91,16 +91,12 @@ def page(out, student):
 
 @pytest.fixture(scope="module")
 def essay(course, tmp_path_factory):
-    folder = shutil.copytree(course, tmp_path_factory.mktemp("written") / "course")
-    for other in (folder / "assignments/checks").glob("test_*"):
-        other.unlink()
     files = {
         "course.toml": f"[lessons.{LESSON}]\n",
         f"solutions/{LESSON}.py": REFERENCE,
         f"solutions/graders/test_{LESSON}.py": GRADERS,
     }
-    autograder("verify", "--update", "--seeds", 1, cwd=write(folder, files))
-    return folder
+    return course_of(course, tmp_path_factory.mktemp("written") / "course", files, seeds=1)
 
 
 @pytest.fixture(scope="module")

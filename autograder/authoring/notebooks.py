@@ -21,6 +21,7 @@ from autograder.course.layout import Course
 from autograder.course.plan import Exercise
 from autograder.course.stubs import ANSWER
 from autograder.source.outline import bound_by
+from autograder.source.parsing import first_line
 from autograder.source.reading import NO_ANSWER
 from autograder.source.text import Source
 from autograder.text import decode
@@ -215,7 +216,7 @@ def _pieces(course: Course, lesson: str, stub: str) -> Iterator[_Piece]:
         return _Piece([_code(code)] if code.strip() else [])
 
     for node in tree.body:
-        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
+        start = first_line(node) - 1
         end = node.end_lineno or 0
         while lines[end:] and lines[end].startswith(" "):  # comments that close the body
             end += 1

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Mapping
 
 from autograder.course.layout import parse
+from autograder.source.parsing import first_line
 
 
 class Excerpts:
@@ -16,8 +17,7 @@ class Excerpts:
             for node in parse(source).body:
                 if isinstance(node, ast.ImportFrom) and node.module in files:
                     continue  # the modules' functions all share one namespace here
-                decorators = getattr(node, "decorator_list", [])
-                first = min(inner.lineno for inner in [node, *decorators])
+                first = first_line(node)
                 for name in _bound_by(node):
                     self.sources[name] = "\n".join(lines[first - 1 : node.end_lineno])
                     self.needs[name] = names_in(node)

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from autograder.errors import Unusable
 from autograder.source import magics, parsing
-from autograder.source.parsing import Piece
+from autograder.source.parsing import Piece, first_line
 
 MAX_SECONDS = 10
 MAX_NESTED_MAGICS = 3
@@ -98,7 +98,7 @@ class _Reader:
                 self._add(node, piece, is_cell, shares_line or node.col_offset > 0)
 
     def _add(self, node: ast.stmt, piece: Piece, is_cell: bool, shares_line: bool) -> None:
-        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        first = first_line(node)
         line, last = piece.offset + first, piece.offset + (node.end_lineno or first)
         magic = magics.magic_in(node)
         if magic and (magic.name != "time" or magic.body is not None):

@@ -77,3 +77,8 @@ def message_of(error: BaseException) -> str:
     message = getattr(error, "msg", None) or str(error) or "too deeply nested"
     # Line numbers inside a message count from the start of the piece.
     return re.sub(r" \(detected at line \d+\)| on line \d+", "", message)
+
+
+def first_line(node: ast.stmt) -> int:
+    """With its decorators, which Python does not count."""
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])

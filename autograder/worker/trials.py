@@ -55,12 +55,11 @@ def with_draft(code: str, loader: Loader) -> dict[str, Any] | None:
 
 def _trials(code: str, request: Try, loader: Loader, folder: Path) -> list[Trial]:
     trials, reply = list[Trial](), Reply(raised=Raised("SyntaxError"))
-    namespace = with_draft(code, loader)
-    for arguments in request.calls if namespace else ():
+    if not (namespace := with_draft(code, loader)):
+        return [Trial(reply)] * len(request.calls)
+    for arguments in request.calls:
         watcher = Watcher(code, request, loader)
-        reply = call(
-            watcher.around((namespace or {})[request.function]), arguments, folder, {FILE: FILE}
-        )
+        reply = call(watcher.around(namespace[request.function]), arguments, folder, {FILE: FILE})
         if len(reply.value) > request.max_bytes:
             reply.value = Raw(encode(Opaque("large")))
         trials.append(watcher.trial(reply))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from autograder.errors import Unusable
+from autograder.source.parsing import first_line
 from autograder.text import decode, unix_lines
 
 SOLUTION, HIDDEN, SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
@@ -74,7 +75,7 @@ def statements_in(code: str) -> list[ast.stmt] | None:
 
 def span(node: ast.stmt) -> range:
     """Its lines, counted from 0."""
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    first = first_line(node)
     return range(first - 1, node.end_lineno or first)
 
 

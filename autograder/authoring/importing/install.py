@@ -43,8 +43,7 @@ def import_notebook(course: Course, notebook: Path, lesson: str) -> Imported:
             made, points, lost = _make(copy, lesson, cells, files)
     except UnicodeEncodeError:
         raise Unusable(f"{notebook} holds a broken character. Save it again.") from None
-    notes = [f"{cell.label}: {note}" for cell in cells for note in cell.notes]
-    notes += files.left_behind()
+    notes = _notes(cells) + files.left_behind()
     new = _new_among(made | files.taken, course)
     _put_in(course, new, settings)
     return Imported(sorted(new), points, lost, notes)
@@ -82,11 +81,14 @@ def _make(
     except Unusable as error:
         problems = [str(error).replace(f"{course.root}{os.sep}", "")]
     if problems:
-        notes = [f"{cell.label}: {note}" for cell in cells for note in cell.notes]
         heading = "Nothing was imported, as the lesson would not pass verify:"
-        raise Unusable("\n  ".join([heading, *problems, *notes]))
+        raise Unusable("\n  ".join([heading, *problems, *_notes(cells)]))
     paths = [path for path in lesson_files(course, lesson) if path.exists()]
     return read_files(course.root, paths), audit.points, lost
+
+
+def _notes(cells: list[Cell]) -> list[str]:
+    return [f"{cell.label}: {note}" for cell in cells for note in cell.notes]
 
 
 @contextlib.contextmanager
