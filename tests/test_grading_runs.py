@@ -20,6 +20,7 @@ from helpers import (
     grade,
     grades,
     marks,
+    outcomes,
     results,
     solution,
     wait_for,
@@ -228,3 +229,37 @@ def test_bad_usage_is_explained_and_harms_nothing(course, tmp_path, words, messa
     assert message in done.stderr
     found = {p.relative_to(tmp_path).as_posix(): p.read_text() for p in tmp_path.rglob("*.*")}
     assert found == files
+
+
+def test_marks_do_not_depend_on_the_parent_or_on_what_classmates_import(course, honest, tmp_path):
+    """Naming a library in a function is what gets a submission another warm parent."""
+    (path, alone), uses = honest, "\nimport {0}\ndef unused():\n    return {0}\n"
+    texts = {p.parent.name: p.read_text() for p in sorted(path.glob("*/*.py"))[:16]}
+    libraries = ["sklearn", "numpy", "pandas", "scipy"] * 4
+    files = {
+        f"{student}/{LESSON}.py": text + uses.format(library)
+        for (student, text), library in zip(texts.items(), libraries, strict=True)
+    }
+    lean = "import sys\nassert not {'sklearn', 'pandas', 'scipy'} & set(sys.modules)"
+    files["z.py"] = solution(add_bias=f"{lean}\nreturn np.c_[np.ones(len(X)), X]")
+    mixed = grade(course, write(tmp_path / "class", files), tmp_path / "out")
+    assert mixed.pop("z")["score"] == 20
+    assert marks(mixed) == {student: alone[student] for student in texts}
+
+
+def test_a_shortcut_past_the_script_costs_no_marks(course, tmp_path):
+    bias, absent = "np.c_[np.ones(len(X)), X]", "import sys\nassert 'jinja2' not in sys.modules"
+    waits = solution(add_bias=f"while not STATE: pass\nreturn {bias}")
+    files = {
+        "unnamed.py": "import jinja2 as p\n"
+        + solution(add_bias=f"globals()[chr(112)].Template\nreturn {bias}"),
+        "unused.py": "import jinja2\n" + solution(add_bias=f"{absent}\nreturn {bias}"),
+        "released.py": f"STATE = []\n{waits}\nSTATE.append(1)\nadd_bias(np.ones((1, 1)))\n",
+        "endless.py": solution(normal_eqn="while True: pass", predict="return None")
+        + "\nnormal_eqn(1, 2)\nopen('nowhere')\n",
+    }
+    marked = grade(course, write(tmp_path / "class", files), tmp_path / "out")
+    endless = marked.pop("endless")
+    assert [result["score"] for result in marked.values()] == [20] * 3
+    assert outcomes(endless) == {"normal_eqn": "timeout", "predict": "wrong"}
+    assert ["ran too long" in note for note in endless["notes"]] == [True, False]

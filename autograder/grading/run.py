@@ -25,10 +25,10 @@ from autograder.grading.pool import spread
 from autograder.intake.entries import Entry, find_entries
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.whose import Whose
+from autograder.judge.program import Extent, load_for
 from autograder.reports import publish
 from autograder.reports.answers import save_answers
 from autograder.reports.views import template
-from autograder.source.libraries import libraries_of
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Marked
@@ -131,7 +131,8 @@ class Run:
         entry = self.arrivals.entries.get(self.store.attempt_file(attempt))
         submission = self._read(entry) if entry else self.store.submission(attempt)
         if submission and submission.versions and self.marker.runner.confined:
-            self.marker.runner.expect(libraries_of(submission.versions[0], self.syllabus))
+            load = load_for(submission.versions[0], self.syllabus, Extent.DEFINITIONS)
+            self.marker.runner.expect(load.libraries)
 
     def _update_policy(self) -> Iterator[str]:
         policy, options, before = self.policy, self.options, self.policy.adjustments

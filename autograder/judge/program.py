@@ -6,6 +6,7 @@ from enum import IntEnum
 
 from autograder.source.libraries import libraries_of
 from autograder.source.outline import Statement
+from autograder.source.script import is_scripts_import
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules, Source
 from autograder.worker.protocol import Load, Module, Place, Step
@@ -14,35 +15,32 @@ from autograder.worker.protocol import Load, Module, Place, Step
 class Extent(IntEnum):
     """How much of the files is run. Each is tried only for what failed with less."""
 
-    DEFINITIONS = 0  # a shortcut past the script, which may train for minutes
+    DEFINITIONS = 0  # a shortcut past the script and its imports, which may take minutes
     WHOLE_FILE = 1  # as `import` runs a file, and as IPython runs a notebook
     AS_PROGRAM = 2  # as `python FILE` does, with its __main__ block
 
 
 def load_for(modules: Modules, syllabus: Syllabus, extent: Extent) -> Load:
-    lesson, load = (
-        syllabus.lesson,
-        Load(syllabus.lesson, {}, syllabus.exercises, syllabus.variables),
-    )
-    load.libraries = libraries_of(modules, syllabus)
-    load.as_main = extent >= _extent_of_main(modules[lesson])
+    load = Load(syllabus.lesson, {}, syllabus.exercises, syllabus.variables)
+    load.as_main = extent >= _extent_of_main(modules[syllabus.lesson])
+    statements = []
     for name, source in modules.items():
-        steps = [
-            step
-            for statement, step in _steps(source, syllabus, _is_in_package(name, source))
-            if extent >= _extent_of(statement, source, name == lesson)
-        ]
-        load.modules[name] = Module(source.name, source.text, steps)
+        load.modules[name] = module = Module(source.name, source.text, [])
+        for statement, step in _steps(source, syllabus, _is_in_package(name, source)):
+            if extent >= _extent_of(statement, name, modules, syllabus):
+                module.steps.append(step)
+                statements.append(statement)
+    load.libraries = libraries_of(modules, syllabus, statements)
     return load
 
 
-def added_by(extent: Extent, modules: Modules, lesson: str) -> list[tuple[Place, Statement]]:
+def added_by(extent: Extent, modules: Modules, syllabus: Syllabus) -> list[tuple[Place, Statement]]:
     """The statements that run at this extent, and not at a lesser one."""
     return [
         ((name, statement.line), statement)
         for name, source in modules.items()
         for statement in source.outline.statements
-        if _extent_of(statement, source, name == lesson) == extent
+        if _extent_of(statement, name, modules, syllabus) == extent
     ]
 
 
@@ -50,10 +48,12 @@ def _extent_of_main(source: Source) -> Extent:
     return Extent.WHOLE_FILE if source.cells else Extent.AS_PROGRAM
 
 
-def _extent_of(statement: Statement, source: Source, is_lesson: bool) -> int:
+def _extent_of(statement: Statement, module: str, modules: Modules, syllabus: Syllabus) -> int:
     if statement.kind == "main":
-        return _extent_of_main(source) if is_lesson else max(Extent) + 1
-    return Extent.WHOLE_FILE if statement.kind == "script" else Extent.DEFINITIONS
+        return _extent_of_main(modules[module]) if module == syllabus.lesson else max(Extent) + 1
+    if statement.kind == "script" or is_scripts_import(statement, modules, syllabus):
+        return Extent.WHOLE_FILE
+    return Extent.DEFINITIONS
 
 
 def _is_in_package(name: str, source: Source) -> bool:

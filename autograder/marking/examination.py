@@ -3,7 +3,7 @@
 Whatever fails gets every chance that Python itself would give it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,9 +17,13 @@ from autograder.judge.marks import Mark, mark
 from autograder.judge.program import Extent, added_by, load_for
 from autograder.marking.finding import FAILED_WHEN_CALLED, Finding, described
 from autograder.runners.interface import Runner
+from autograder.source.outline import Statement
+from autograder.source.script import can_steer, mentions
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Modules
-from autograder.worker.protocol import Loaded
+from autograder.worker.protocol import Loaded, Place
+
+LATER = (Extent.WHOLE_FILE, Extent.AS_PROGRAM)
 
 
 @dataclass
@@ -57,20 +61,37 @@ class Examination:
 
     def examine(self, exercises: list[Exercise]) -> dict[str, Finding]:
         """The definitions alone first. What fails is tried again with more of the file run."""
-        lesson, best = self.syllabus.lesson, dict[str, Finding]()
-        has_script = added_by(Extent.WHOLE_FILE, self.modules, lesson)
+        best, variables = dict[str, Finding](), self.syllabus.variables
+        added = {extent: added_by(extent, self.modules, self.syllabus) for extent in LATER}
         # A variable is whatever the whole file leaves in it, so it takes no shortcut.
-        waiting = [e for e in exercises if has_script and e.name in self.syllabus.variables]
-        again = [each for each in exercises if each not in waiting]
-        for extent in Extent:
-            if again and (extent == Extent.DEFINITIONS or added_by(extent, self.modules, lesson)):
-                for name, finding in self._findings(self._run(extent), again).items():
-                    best[name] = _better(finding, best.get(name))
-            unsettled = (f for f in best.values() if _may_gain(f, extent + 1))
-            again, waiting = [finding.evidence.exercise for finding in unsettled] + waiting, []
+        waiting = [e for e in exercises if added[Extent.WHOLE_FILE] and e.name in variables]
+        if first := [each for each in exercises if each not in waiting]:
+            best = self._findings(self._run(Extent.DEFINITIONS), first)
+        endless = self._endless(best)
+        for extent, statements in added.items():
+            # A library that is not loaded yet can cost a right function its time.
+            hopeless = [] if any(each.imports for _, each in statements) else endless
+            unsettled = (finding for name, finding in best.items() if name not in hopeless)
+            again = [f.evidence.exercise for f in unsettled if _may_gain(f, extent, statements)]
+            hanging = [place for place, each in statements if mentions(each, endless)]
+            if len(statements) > len(hanging) and again + waiting:
+                findings = self._findings(self._run(extent, hanging), again + waiting)
+                best |= {name: _better(each, best.get(name)) for name, each in findings.items()}
+                waiting = []
         return {exercise.name: best[exercise.name] for exercise in exercises}
 
-    def _run(self, extent: Extent) -> Run:
+    def _endless(self, findings: dict[str, Finding]) -> list[str]:
+        """The functions that never return, so that a script's call of one would only hang too."""
+        names = [
+            name
+            for name, finding in findings.items()
+            if finding.outcome == "timeout"
+            and finding.evidence.answers
+            and name not in finding.conversation.has_returned
+        ]
+        return [] if not names or self.syllabus.variables or can_steer(self.modules) else names
+
+    def _run(self, extent: Extent, hanging: Iterable[Place] = ()) -> Run:
         if not self.student:  # a confining runner has one worker at a time
             self.close()
         if extent not in self.runs:
@@ -80,7 +101,7 @@ class Examination:
             debug = self.student.debug if self.student else None
             conversation = Conversation(self.runner, load, self.limits, debug)
             fatal = {place for run in self.runs.values() for place in run.conversation.fatal}
-            conversation.leave_out(sorted(fatal))
+            conversation.leave_out(sorted(fatal.union(hanging)))
             self.runs[extent] = Run(conversation)
         return self.runs[extent]
 
@@ -119,12 +140,14 @@ def _signatures(finding: Finding) -> list[bytes]:
     return [answer.signature for answer in finding.evidence.heard]
 
 
-def _may_gain(finding: Finding, extent: int) -> bool:
+def _may_gain(finding: Finding, extent: Extent, added: list[tuple[Place, Statement]]) -> bool:
     if finding.passed or finding.fault:
         return False
     if finding.outcome == "not_started":  # unless the script replaces the stub
         name, later = finding.evidence.exercise.name, finding.evidence.statements()[1:]
         return any(name in statement.binds for statement in later)
     evidence = finding.evidence
+    if all(statement.kind == "definition" for _, statement in added):  # only the script's imports
+        return not evidence.was_run or bool(evidence.errors or evidence.failed_scenarios)
     lacks_a_name = not evidence.was_run or any(e.kind == "NameError" for e in evidence.errors)
     return extent < Extent.AS_PROGRAM or lacks_a_name

@@ -27,10 +27,10 @@ def _on_statements(examination: Examination, findings: dict[str, Finding]) -> It
     """Of the fullest run."""
     if not examination.runs:
         return
-    modules, lesson = examination.modules, examination.syllabus.lesson
+    modules = examination.modules
     extent = max(examination.runs)
     run = examination.runs[extent]
-    script = added_by(Extent.WHOLE_FILE, modules, lesson)
+    script = added_by(Extent.WHOLE_FILE, modules, examination.syllabus)
     for name, source in modules.items() if extent == Extent.DEFINITIONS else ():
         lines = [s.line for (module, _), s in script if module == name and s.kind == "script"]
         if listed := [source.position(line) for line in dict.fromkeys(lines)]:

@@ -26,7 +26,7 @@ def tell(
         error = answer.raised
         if not error:
             return answer, ""
-        if error.kind in STOPS or not added_by(Extent.WHOLE_FILE, modules, syllabus.lesson):
+        if error.kind in STOPS or not added_by(Extent.WHOLE_FILE, modules, syllabus):
             break
     assert error
     place, function, what = error.place, error.function, f"raised {error.kind}: {error.message}"

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -41,8 +42,10 @@ MAX_EXTENT = 2**24  # for sizes that the reply's own limit does not bound
 MAX_COLLISIONS = 1000  # keys with equal hashes make building a set or a dict quadratic
 MAX_COLUMNS = 10_000
 FEW = 8  # a longer list is worth checking for holding only floats
+_ARRAYS = np.ndarray, np.float32, np.datetime64, np.timedelta64
+_SEQUENCES = list, tuple, range, collections.deque
+_AS_THEY_ARE = bool, TextFile, Matrix, Recipe, Handle
 _MICROSECOND = timedelta(microseconds=1)
-_is_array_type = re.compile(ARRAY_TYPES).match
 _READERS: dict[str, Callable[[str], Any]] = {
     "int": lambda text: int(text, 16),
     "complex": complex,
@@ -73,11 +76,11 @@ def from_bytes(data: bytes) -> Any:
 def pack(value: Any) -> Packed:
     if isinstance(value, float):
         return float(value)
-    if isinstance(value, np.ndarray | np.float32 | np.datetime64 | np.timedelta64):
+    if isinstance(value, _ARRAYS):
         return _pack_array(np.asarray(value))
-    if isinstance(value, list | tuple | range | collections.deque):
+    if isinstance(value, _SEQUENCES):
         return Items([pack(item) for item in value], isinstance(value, tuple))
-    if value is None or isinstance(value, bool | TextFile | Matrix | Recipe | Handle):
+    if value is None or isinstance(value, _AS_THEY_ARE):
         return value
     if isinstance(value, np.bool_):
         return bool(value)
@@ -121,10 +124,16 @@ def _pack_rarity(value: Any) -> Packed:
 
 
 def _pack_array(array: np.ndarray) -> Array | Cells:
-    dtype = "?" if array.dtype.kind == "b" else array.dtype.str
-    if _is_array_type(dtype):
+    if dtype := _name_of(array.dtype):
         return Array(dtype, array.shape, array.tobytes())
     return Cells(array.dtype.kind == "U", array.shape, [*map(pack, array.ravel().tolist())])
+
+
+@lru_cache(maxsize=64)
+def _name_of(dtype: np.dtype[Any]) -> str:
+    """Empty unless its arrays travel as their bytes."""
+    name = "?" if dtype.kind == "b" else dtype.str
+    return name if re.match(ARRAY_TYPES, name) else ""
 
 
 def _pack_labels(labels: Any) -> list[Column]:
@@ -188,6 +197,7 @@ def unpack(packed: Packed, depth: int = 0, make: Callable[[Packed], Any] | None 
     return make(packed) if make else packed
 
 
+@lru_cache(maxsize=256)
 def _sane(shape: tuple[int, ...]) -> tuple[int, ...]:
     if len(shape) > MAX_DEPTH or math.prod(length or 1 for length in shape) > MAX_EXTENT:
         raise ValueError("an absurd shape")

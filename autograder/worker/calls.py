@@ -2,7 +2,9 @@
 
 import traceback
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -117,12 +119,17 @@ def materialise(packed: Packed, folder: Path, objects: Objects | None = None) ->
                 return objects.held[number]
             case Recipe(_, code, expression, values):
                 namespace: dict[str, Any] = {}
-                exec(code, namespace)
+                exec(_compiled(code, "exec"), namespace)
                 namespace.update(unpack(values, make=made))
-                return eval(expression, namespace)
+                return eval(_compiled(expression, "eval"), namespace)
         return each
 
     return unpack(packed, make=made)
+
+
+@lru_cache(maxsize=64)
+def _compiled(code: str, mode: str) -> CodeType:
+    return compile(code, "<string>", mode)
 
 
 def explain(error: BaseException, modules: Mapping[str, str]) -> Raised:

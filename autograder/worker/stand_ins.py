@@ -40,8 +40,12 @@ class StandIns:
         with contextlib.suppress(TypeError, ValueError):
             signature = inspect.signature(theirs)
 
+        is_alike = len(signature.parameters) == len(parameters)
+
         def stand_in(*args: Any, **kwargs: Any) -> Any:
             self._note(name)
+            if is_alike and len(args) == len(parameters) and not kwargs:  # binding is slow
+                return reference(*args)
             bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             keywords = {key: value for key, value in bound.kwargs.items() if key in parameters}
