@@ -14,13 +14,14 @@ from autograder.course.folders import write_files
 from autograder.course.layout import PACKAGE, Course
 from benchmarks import asserting
 from benchmarks.classes import MODELS, TABLES_AND_PLOTS, parts_of, write_class
+from benchmarks.notebooks import check_seconds, nbgrader_source
 from benchmarks.peers import Peers, as_notebook, pytest_seconds
 from benchmarks.search import searches
 from benchmarks.timing import JOBS, autograder, median_seconds, python, seconds_and_peak_mb
 
 Rows = Iterator[list[str]]
 CLASS_SIZE, SAMPLE, RUNS = 400, 40, 3
-IMPORTS = "import numpy, pandas, matplotlib.pyplot, pytest"
+IMPORTS = "import numpy, pandas, matplotlib.pyplot"
 
 
 class Bench:
@@ -152,10 +153,20 @@ class Bench:
                 (one / f"{lesson}.py").write_text(parts.compose(functions))
                 time = self.cold_seconds(lesson, one, 2 * RUNS + 1)
                 yield row(f"grade {lesson}, one {label} submission", time)
+        yield row(
+            "%check on one function, after its first use",
+            check_seconds(self.course, first, self.fresh()),
+        )
         yield timed("--help", "autograder", "--help")
         yield timed("package", "autograder", "package", first, "--student", "s1", cwd=handout)
         yield timed("release", "autograder", "release", "--out", Path)
         yield timed(f"verify {first}", "autograder", "verify", first, runs=1)
+        (source := self.fresh() / "lab.ipynb").write_text(nbgrader_source(self.course, first))
+        copies = [init(self.fresh() / "course").root for _ in range(RUNS)]
+        words = ["import", "nbgrader", str(source), "--as", "lab"]
+        yield row(
+            "import nbgrader", median_seconds(lambda n: autograder(*words, cwd=copies[n]), RUNS)
+        )
 
         results, sheets = self.fresh(), self._sheets(first)
         autograder(*self.grading(first, sheets / "class", results))

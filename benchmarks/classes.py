@@ -13,6 +13,12 @@ from autograder.course.layout import Course
 TABLES_AND_PLOTS = ["import pandas as pd", "import matplotlib.pyplot as plt"]
 MODELS = [*TABLES_AND_PLOTS, "import seaborn as sns", "from sklearn.linear_model import Ridge"]
 ENDLESS = "\n    while True:\n        pass"
+SCRIPT = """
+rows, prices = np.array([[1.0, 2.0], [2.0, 5.0], [4.0, 3.0]]), np.array([1.0, 2.0, 3.0])
+scaled, means, spreads = feature_norm(rows)
+slow_fit = gradient_descent(add_bias(scaled), prices, np.zeros(3), 0.01, 400)
+quick_fit = gradient_descent(add_bias(scaled), prices, np.zeros(3), 0.1, 400)
+"""
 TRAINING = """
 rows = np.random.default_rng(0).normal(size=(47, 3))
 weights = np.zeros(3)
@@ -51,7 +57,7 @@ def write_class(
         text = distinct(parts.draw(rng, ""), number)
         if number in slow[::2]:
             name = rng.choice(parts.exercises)
-            text = re.sub(rf"(def {name}\(.*)", rf"\1{ENDLESS}", text, count=1)
+            text = re.sub(rf"(def {name}\(.*)", rf"\1{ENDLESS}", text, count=1) + SCRIPT
         texts = earlier | {lesson: text + TRAINING * (number in slow[1::2])}
         files = {f"{name}.py": text.encode() for name, text in texts.items()}
         write_files(folder / f"synthetic-{number:05}", files)

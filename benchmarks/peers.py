@@ -15,6 +15,7 @@ import nbformat
 
 from autograder.course.collect import collect
 from autograder.course.layout import Course, digest
+from autograder.course.scenarios import Scenario
 from autograder.values.codec import split
 from autograder.values.packed import Frame, decoder
 from autograder.worker.calls import materialise
@@ -24,7 +25,7 @@ notebooks: Any = nbformat.v4
 
 COMPARE = """
 import pickle, numpy as np
-TESTS = pickle.load(open({cases!r}, "rb"))
+TESTS, ASSERTING = pickle.load(open({cases!r}, "rb"))
 
 def same(actual, expected):
     if isinstance(expected, dict):
@@ -52,6 +53,14 @@ import pytest, {lesson} as student
 def test_function(test):
     name, calls = TESTS[test]
     run_test(getattr(student, name), calls)
+
+@pytest.mark.parametrize("test", range(len(ASSERTING)))
+def test_asserting(test):
+    function, given, fixtures, wanted = pickle.loads(ASSERTING[test])
+    given["student"] = student
+    for name, fixture, needs in fixtures:
+        given[name] = fixture(**{{need: given[need] for need in needs}})
+    function(**{{name: given[name] for name in wanted}})
 """
 
 
@@ -59,13 +68,19 @@ class Peers:
     def __init__(self, course: Course, lesson: str, folder: Path) -> None:
         self.course, self.lesson, self.folder = course, lesson, folder
         folder.mkdir(parents=True)
+        exercises = collect(course, lesson, course.seed)
+        asserting = [
+            _pickled(s)
+            for exercise in exercises
+            for s in [*exercise.scenarios, *exercise.hidden_scenarios]
+        ]
         self.tests = [
             (exercise.name, [self._case(call) for call in calls])
-            for exercise in collect(course, lesson, course.seed)
+            for exercise in exercises
             for calls in [exercise.public, *(test.calls for test in exercise.tests)]
             if calls
         ]
-        (folder / "cases").write_bytes(pickle.dumps(self.tests))
+        (folder / "cases").write_bytes(pickle.dumps((self.tests, asserting)))
         self.compare = COMPARE.format(cases=str(folder / "cases"))
 
     def _case(self, call: Any) -> tuple[bytes, Any]:
@@ -118,6 +133,13 @@ class Peers:
             cells.append(cell(test, f"test{number}", grade=True, locked=True, points=1))
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         return notebooks.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+def _pickled(test: Scenario) -> bytes:
+    values = {name: value for name, value in test.values.items() if name != "request"}
+    return bytes(
+        cloudpickle.dumps((test.function, values, [*map(tuple, test.fixtures)], test.wanted))
+    )
 
 
 def pytest_seconds(tests: list[Path], submissions: list[Path]) -> float:
