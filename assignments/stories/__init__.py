@@ -1,6 +1,8 @@
 """What the lessons' stories share. A story prints and plots with the student's own functions."""
 
 import functools
+import io
+import sys
 import traceback
 import warnings
 from collections.abc import Callable
@@ -32,6 +34,8 @@ def story(tell: Story) -> Story:
 
     @functools.wraps(tell)
     def tell_kindly(lesson: ModuleType) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, a pipe lacks many letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
         with plt.style.context(["tableau-colorblind10", STYLE]):
             try:
                 tell(lesson)

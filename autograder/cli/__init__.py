@@ -11,6 +11,7 @@ from autograder.cli import student
 from autograder.cli.common import say
 from autograder.errors import Unusable
 from autograder.runners.interface import ONE_THREAD
+from autograder.text import spell_out
 
 app = typer.Typer(
     help="Check, hand in and grade programming exercises.",
@@ -33,6 +34,7 @@ def _always_a_group() -> None:
 
 
 def main() -> None:
+    spell_out(sys.stdout, sys.stderr)
     try:
         app(prog_name="autograder")
     except Unusable as error:

@@ -19,6 +19,4 @@ HERE = Path()
 
 
 def say(text: str, err: bool = False) -> None:
-    stream = sys.stderr if err else sys.stdout
-    encoded = printable(text).encode(stream.encoding, "backslashreplace")
-    print(encoded.decode(stream.encoding), file=stream, flush=True)
+    print(printable(text), file=sys.stderr if err else sys.stdout, flush=True)

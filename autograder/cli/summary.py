@@ -1,6 +1,5 @@
 """What grading shows in the terminal."""
 
-import shlex
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -13,7 +12,7 @@ from autograder.gradebook.record import Result
 from autograder.grading.run import Graded
 from autograder.reports.summary import Group, Summary
 from autograder.reports.views import counted
-from autograder.text import shorten
+from autograder.text import as_typed, shorten
 
 REFRESH_SECONDS = 0.1
 LISTED = 3
@@ -82,13 +81,14 @@ def finish(graded: Graded, out: Path) -> None:
 def _say_how_to_mark(graded: Graded, waiting: int, out: Path) -> None:
     students = counted(sum(bool(result.unmarked) for result in graded.results), "student")
     say(f"\n{counted(waiting, 'written answer')} to mark, so the score is pending for {students}.")
-    say(f"Type the scores into {' and '.join(map(str, graded.answer_sheets))}, then run:")
+    to_fill = [out / path.name for path in graded.answer_sheets]
+    say(f"Type the scores into {' and '.join(map(str, to_fill))}, then run:")
     # The sheets that a command names replace the remembered ones, so it names those too.
-    sheets = [*(sheet.path for sheet in graded.policy.adjustments), *graded.answer_sheets]
+    sheets = [*(sheet.path for sheet in graded.policy.adjustments), *to_fill]
     command = ["autograder", "grade", graded.policy.lesson, "--out", str(out)]
     for path in {path.resolve(): path for path in sheets}.values():
         command += ["--adjustments", str(path)]
-    say(f"  {shlex.join(command)}")
+    say(f"  {as_typed(*command)}")
 
 
 def _who(group: Group) -> str:

@@ -13,6 +13,7 @@ from autograder.gradebook.sheet import key, read_sheet
 from autograder.intake import lms
 from autograder.integrations.lms import Export, Exported, Pair, named, shared
 from autograder.reports.views import feedback_page, who
+from autograder.text import as_typed
 
 _NO = "no nein non não nee nie ne nej nei ei hay\u0131r нет ні いいえ 否 아니오 아니요"
 
@@ -90,7 +91,7 @@ def _with_times(export: Export, pairs: list[Pair]) -> list[Pair]:
         export.lines.append(
             "The upload takes lateness from this worksheet. For the report and the term's "
             f"gradebook to agree, run: autograder grade {book.policy.lesson} "
-            f"--out {book.store.out} --roster {export.sheet.path}"
+            + as_typed("--out", book.store.out, "--roster", export.sheet.path)
         )
     return timed
 

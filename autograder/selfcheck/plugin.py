@@ -1,6 +1,5 @@
 """The pytest plugin behind `pytest assignments`."""
 
-import os
 import sys
 from collections.abc import Generator
 from functools import cached_property, partial
@@ -12,6 +11,7 @@ import pytest
 from autograder.course.layout import Course
 from autograder.errors import Unusable
 from autograder.runners.plain import PlainRunner
+from autograder.text import spell_out
 
 if TYPE_CHECKING:
     from autograder.course.answers import Answer
@@ -39,7 +39,8 @@ def install_self_check(config: pytest.Config, conftest: str) -> None:
     }
     for position, word in enumerate(config.args):
         if meant := checks.get(Path(word).resolve()):
-            config.args[position] = os.path.relpath(meant)  # pytest misreads a [ in a path
+            # As typed: pytest misreads a [ in a path, and a network drive resolves to another.
+            config.args[position] = str(Path(word).parent / meant.relative_to(course.assignments))
     plugins.register(SelfCheckPlugin(course), "selfcheck")
 
 
@@ -55,6 +56,7 @@ class SelfCheckPlugin:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         self.config = config
+        spell_out(sys.__stdout__)
         # The first worker loads its libraries while pytest collects.
         lessons = list(self.course.config.lessons)
         asked_for = " ".join([config.option.keyword, *config.args])
