@@ -32,11 +32,12 @@ def test_other_files_other_lessons_and_newer_formats_are_not_overwritten(tmp_pat
 
 
 def test_every_id_stays_inside_its_own_folder(tmp_path):
-    students = sorted(["..", ".", "../x", "a/b", "a%2Fb", "é #?"])
+    students = sorted(["..", ".", "../x", "a/b", "a%2Fb", "é #?", "CON", "x.", "Ann", "ann"])
     store = stored(tmp_path / "out", map(record, students))
     assert sorted(attempt.owner for attempt in store.attempts()) == students
     assert [store.shown_result(student).student for student in students] == students
-    assert len(list(tmp_path.glob("out/students/*/feedback.html"))) == len(students)
+    folders = {page.parent.name.lower() for page in tmp_path.glob("out/students/*/feedback.html")}
+    assert len(folders) == len(students) and not folders & {"con", "x.", "é #?"}
 
 
 @pytest.mark.parametrize("signal_action", ["SIG_IGN", "SIG_DFL"], ids=["disk full", "killed"])

@@ -39,6 +39,7 @@ class Gradebook:
         if any(policy.points.values()):
             self.adjustments = read_adjustments(policy, Directory(students, bool(self.roster)))
         self.students = {student.id: student for student in sorted(students, key=lambda s: s.id)}
+        store.name_folders(self.students)
         self.changed_sheets: list[Path] = []
 
     @classmethod

@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+import threading
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +18,7 @@ from autograder.errors import Unusable
 from autograder.gradebook.attempts import Attempt, Identity, Marks
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Result
+from autograder.intake.ids import DEVICE, folded
 from autograder.intake.submission import Submission
 
 FORMAT = 2
@@ -25,6 +28,8 @@ STAGING = ".autograder-staging"  # exists from a run's first write until its cla
 DRAFTS = ".autograder-*.part"
 OURS = ("grades.csv", "report.html", "students", "attempts")
 Record = TypeVar("Record")
+_UNFIT = re.compile(rf'[<>:"/\\|?*%\0-\x1f]|[. ]\Z|^(?={DEVICE}).')
+_FIRST_OR_CASED = re.compile(r"^.|[^a-z0-9]", re.S)
 
 
 class Marker(Struct, kw_only=True):
@@ -48,8 +53,11 @@ class _Whole(_Head):
 
 class Store:
     def __init__(self, out: Path, lesson: str) -> None:
-        self.out, self.lesson = out, lesson
+        # Where judges are threads, one changes the working folder while another writes.
+        self.out, self.lesson = out.absolute(), lesson
         self.unsaved: dict[Path, bytes] = {}  # read as if they were on disk, until `flush`
+        self.flushing = threading.Lock()
+        self.folders: dict[str, str] = {}  # of the students for whom `folder_name` will not do
 
     @classmethod
     def finished(cls, out: Path) -> "Store":
@@ -152,17 +160,26 @@ class Store:
         self.unsaved[self._marks_file(attempt)] = b""
 
     def flush(self) -> None:
-        for path in list(self.unsaved):
-            self.write(path, self.unsaved.pop(path))
+        with self.flushing:
+            for path in list(self.unsaved):
+                self.write(path, self.unsaved[path])
+                del self.unsaved[path]
+
+    def name_folders(self, students: Collection[str]) -> None:
+        """Ids that differ only in case must not share a folder on Windows or macOS."""
+        spellings = Counter(map(folded, students))
+        alike = (student for student in students if spellings[folded(student)] > 1)
+        self.folders = {student: folder_name(student, _FIRST_OR_CASED) for student in alike}
 
     def folder(self, student: str) -> Path:
-        return self.out / "students" / folder_name(student)
+        return self.out / "students" / self.folders.get(student, folder_name(student))
 
     def shown_results(self) -> dict[str, Result | None]:
         """Each result.json that is there, without its code; None if it is damaged."""
         found = {}
         for path in self.out.glob("students/*/result.json"):
             student = unquote(path.parent.name)
+            self.folders[student] = path.parent.name
             if result := self.shown_result(student):
                 result.sources = []
             found[student] = result
@@ -181,8 +198,8 @@ class Store:
 
     def _read(self, path: Path, kind: type[Record]) -> Record | None:
         with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
-            data = self.unsaved[path] if path in self.unsaved else path.read_bytes()
-            return msgspec.json.decode(data, type=kind)
+            data = self.unsaved.get(path)
+            return msgspec.json.decode(path.read_bytes() if data is None else data, type=kind)
         return None
 
 
@@ -190,7 +207,7 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
     draft = (staging or path.parent) / DRAFTS.replace("*", os.urandom(8).hex())
     try:
         draft.write_bytes(data)
-        draft.replace(path)
+        _replace(path, draft)
     except BaseException as error:
         draft.unlink(missing_ok=True)
         if isinstance(error, OSError):
@@ -198,9 +215,19 @@ def write_whole(path: Path, data: bytes, staging: Path | None = None) -> None:
         raise
 
 
-def folder_name(student: str) -> str:
-    """The id itself, unless it would name some other place."""
-    return re.sub(r"[/\\%\0]|^\.(?=\.?$)", lambda match: f"%{ord(match[0]):02X}", student)
+def _replace(path: Path, draft: Path) -> None:
+    try:
+        draft.replace(path)
+    except PermissionError:
+        raise Unusable(
+            f"{path} cannot be replaced. If it is open in Excel or another program, close it and "
+            "run the command again."
+        ) from None
+
+
+def folder_name(student: str, escaped: re.Pattern[str] = _UNFIT) -> str:
+    """The id itself, unless on some system it would name another place, or none."""
+    return escaped.sub(lambda match: "%" + match[0].encode().hex("%").upper(), student)
 
 
 def _read_marker(out: Path) -> Marker | None:

@@ -6,10 +6,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection
 
+# Windows takes such a name for a device, whatever its extension.
+DEVICE = r"(?i:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)"
 _UNSAFE = re.compile(
     r'[<>:"/\\|?*~\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|^[. ]|[. ]\Z|^\Z'
-    r"|^(?=(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|\Z))",
-    re.I,
+    rf"|^(?={DEVICE})"
 )
 _MAX_BYTES = 120
 _GENERIC_WORDS = (
@@ -21,18 +22,19 @@ _GENERIC_WORDS = (
 
 def safe_ids(students: Collection[str]) -> dict[str, str]:
     """An id that must change ends in `~` and its own hash, which no unchanged id can."""
-    spellings = Counter(map(_folded, students))
+    spellings = Counter(map(folded, students))
     ids = {}
     for student in students:
         safe = _UNSAFE.sub("_", student).encode()[:_MAX_BYTES].decode(errors="ignore")
-        clashes = spellings[_folded(student)] > 1 and student != _folded(student)
+        clashes = spellings[folded(student)] > 1 and student != folded(student)
         if safe != student or clashes or "~" in student:
             safe += "~" + hashlib.sha256(ascii(student).encode()).hexdigest()[:12]
         ids[student] = safe
     return ids
 
 
-def _folded(student: str) -> str:
+def folded(student: str) -> str:
+    """The same for two names that Windows or macOS takes for one."""
     return unicodedata.normalize("NFC", student.upper().casefold())
 
 

@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Sequence
+from functools import partial
 from urllib.parse import quote
 
 import msgspec
 
 from autograder.gradebook.record import Result
-from autograder.gradebook.store import Store, folder_name
+from autograder.gradebook.store import Store
 from autograder.reports import views
 from autograder.reports.grades import grades_sheet
 
@@ -28,16 +29,17 @@ def save_class(
 ) -> None:
     folders = {store.folder(result.student) for result in results}
     for record in store.out.glob("students/*/result.json"):
-        if record.parent not in folders:  # say a team, whose members now have a folder each
+        # Say a team's, whose members now have a folder each. On macOS, ANN is ann's own.
+        if record.parent not in folders and not any(map(record.parent.samefile, folders)):
             record.unlink()
             record.with_name("feedback.html").unlink(missing_ok=True)
             if not any(record.parent.iterdir()):
                 shutil.rmtree(record.parent)
     store.write(store.out / "grades.csv", grades_sheet(results))
-    report = views.report_page(store.lesson, results, notices, _link, answer_sheets)
+    report = views.report_page(store.lesson, results, notices, partial(_link, store), answer_sheets)
     store.write(store.out / "report.html", report)
     store.end()
 
 
-def _link(student: str) -> str:
-    return f"students/{quote(folder_name(student))}/feedback.html"
+def _link(store: Store, student: str) -> str:
+    return f"students/{quote(store.folder(student).name)}/feedback.html"
