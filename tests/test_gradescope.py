@@ -1,5 +1,6 @@
 """The exported scripts, run in Gradescope's folder layout under a temporary root."""
 
+import contextlib
 import importlib.metadata
 import json
 import os
@@ -21,18 +22,17 @@ def export(course, out, **options):
     return autograder("export", "gradescope", LESSON, "--out", out, "--course", course, **options)
 
 
-@pytest.fixture(scope="module")
-def image(course, tmp_path_factory):
-    """Built by setup.sh, which needs the package index. pytest's own folders are too private."""
-    folder = tmp_path_factory.mktemp("gradescope")
-    export(course, folder / "autograder.zip")
+@contextlib.contextmanager
+def built(exported):
+    """By setup.sh, which needs the package index. pytest's own folders are too private."""
+    folder = exported.parent
     scripts = {"python3": f'#!/bin/sh\nexec "{sys.executable}" "$@"', "apt-get": "#!/bin/sh\nfalse"}
     for name in scripts:
         (write(folder / "bin", scripts) / name).chmod(0o755)
     (folder / "bin" / PYTHON).symlink_to(SYSTEM_PYTHON or sys.executable)
     with tempfile.TemporaryDirectory() as root:
         Path(root).chmod(0o755)
-        shutil.unpack_archive(folder / "autograder.zip", Path(root, "source"))
+        shutil.unpack_archive(exported, Path(root, "source"))
         path = f"{folder / 'bin'}:{os.defpath}"
         settings = {"AUTOGRADER_ROOT": root, "PATH": path, "UV_PYTHON_DOWNLOADS": "never"}
         run(["bash", "source/setup.sh"], root, env=settings)
@@ -40,8 +40,20 @@ def image(course, tmp_path_factory):
         yield Path(root)
 
 
+@pytest.fixture(scope="module")
+def image(course, tmp_path_factory):
+    exported = tmp_path_factory.mktemp("gradescope") / "autograder.zip"
+    export(course, exported)
+    with built(exported) as image:
+        yield image
+
+
 @pytest.fixture
 def root(image):
+    return installed(image)
+
+
+def installed(image):
     for name in ("source", "submission", "results"):
         shutil.rmtree(image / name, ignore_errors=True)
     shutil.copytree(image / "built", image / "source")

@@ -11,6 +11,7 @@ from autograder.authoring.generated import update
 from autograder.authoring.templating import fill
 from autograder.course.layout import Course
 from autograder.errors import Unusable
+from autograder.intake.ids import DEVICE
 from autograder.text import decode, printable
 
 
@@ -26,8 +27,8 @@ def new_lesson(course: Course, lesson: str) -> list[str]:
     title = lesson.replace("_", " ").capitalize()
     for path, template in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(fill(template, lesson=lesson, title=title), encoding="utf-8")
-    (course.root / "course.toml").write_text(settings_with(course, lesson, title), encoding="utf-8")
+        path.write_bytes(fill(template, lesson=lesson, title=title).encode())
+    (course.root / "course.toml").write_bytes(settings_with(course, lesson, title).encode())
     update(Course.open(course.root), lesson)
     return [str(path.relative_to(course.root)) for path in files]
 
@@ -35,6 +36,8 @@ def new_lesson(course: Course, lesson: str) -> list[str]:
 def refuse_taken(course: Course, lesson: str) -> None:
     if not re.fullmatch("[a-z][a-z0-9_]{0,63}", lesson) or keyword.iskeyword(lesson):
         raise Unusable(f"{lesson!r} cannot name a module. Use a name like logistic_regression.")
+    if re.match(DEVICE, lesson):
+        raise Unusable(f"No file can be called {lesson}.py on Windows. Choose another name.")
     if lesson in course.config.lessons:
         raise Unusable(f"There is already a lesson called {lesson}.")
     if importlib.util.find_spec(lesson) or lesson in ("checks", "stories", "conftest"):

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from autograder.errors import Unusable
 
+UNIX = 3
+
 
 def refuse_occupied(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -42,6 +44,7 @@ def zipped(
         archive.comment = note
         for name, content in files.items():
             member = zipfile.ZipInfo(name)
+            member.create_system = UNIX  # or the modes of a zip made on Windows would be ignored
             member.external_attr = (0o100000 | mode(name)) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()

@@ -110,7 +110,7 @@ class Course:
         """Made on first use, so that no two copies of a course share one."""
         if not self.seed_file.exists():
             self.seed_file.touch(0o600)
-            self.seed_file.write_text(secrets.token_hex(16) + "\n")
+            self.seed_file.write_bytes(f"{secrets.token_hex(16)}\n".encode())
         if seed := decode(self.seed_file.read_bytes()).strip():
             return seed
         raise Unusable(f"{self.seed_file} is empty. Restore it, or delete it to get a new seed.")

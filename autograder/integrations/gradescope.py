@@ -29,6 +29,7 @@ from autograder.intake.layouts import Entry
 from autograder.reports.views import OUTCOMES, counted, remarks
 from autograder.text import printable
 
+ENGINE = "regression-lab"
 TEMPLATES = Path(__file__).with_name("templates")
 SIGNATURE = b"Made by: autograder export gradescope"
 WORKER_MB = 384  # leaves room for the engine in Gradescope's default of 768 MB
@@ -54,7 +55,9 @@ def export_gradescope(course: Course, lesson: str, out: Path) -> list[str]:
     files = read_files(PACKAGE.parent, engine_files())
     files |= {name: data.replace(b"\r\n", b"\n") for name, data in scripts.items()}
     files |= {f"course/{name}": data for name, data in own.items()}
-    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements()).encode()
+    # Constraints install nothing, so what only this system needs is left behind.
+    files["requirements.txt"] = "\n".join(["-c constraints.txt", *_needs(ENGINE), ""]).encode()
+    files["constraints.txt"] = "\n".join([*_pins(), ""]).encode()
     files["not_graded.json"] = json.dumps(NOT_GRADED).encode()
     files["settings.sh"] = (
         f"lesson={shlex.quote(lesson)}\n"
@@ -78,21 +81,20 @@ def _is_export(path: Path) -> bool:
     return path.is_file() and path.read_bytes().endswith(SIGNATURE)
 
 
-def _requirements() -> list[str]:
-    """The engine's own, and then the version installed here of each and of all that they need."""
+def _needs(name: str) -> list[str]:
+    return [line for line in importlib.metadata.requires(name) or [] if "extra ==" not in line]
 
-    def needs(name: str) -> list[str]:
-        return [line for line in importlib.metadata.requires(name) or [] if "extra ==" not in line]
 
-    declared = needs("regression-lab")
-    pending, pins = list(declared), {}
+def _pins() -> list[str]:
+    """The version installed here of each library that the engine needs, directly or not."""
+    pending, pins = _needs(ENGINE), {}
     while pending:
         name = re.split(r"[^\w.-]", pending.pop())[0].lower()
         with suppress(importlib.metadata.PackageNotFoundError):  # it is for another system
             if name not in pins:
                 pins[name] = importlib.metadata.version(name)
-                pending += needs(name)
-    return [*declared, *(f"{name}=={pins[name]}" for name in sorted(pins))]
+                pending += _needs(name)
+    return [f"{name}=={pins[name]}" for name in sorted(pins)]
 
 
 def grade_submission(root: Path, lesson: str) -> Result:
