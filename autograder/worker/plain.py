@@ -4,13 +4,10 @@ import contextlib
 import os
 import sys
 import threading
-import time
 from functools import partial
 
 from autograder.worker.channel import Channel
 from autograder.worker.serve import import_libraries, serve
-
-ORPHAN_SECONDS = 0.5
 
 
 def main() -> None:
@@ -19,23 +16,27 @@ def main() -> None:
 
         msvcrt.setmode(0, os.O_BINARY)
         msvcrt.setmode(1, os.O_BINARY)
-    channel = Channel(os.dup(0), os.dup(1))
+    from_judge, (incoming, relayed) = os.dup(0), os.pipe()
+    channel = Channel(incoming, os.dup(1))
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
-    threading.Thread(target=_leave_with, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_relay, args=(from_judge, relayed), daemon=True).start()
     import_libraries(sys.argv[2:])
     serve(channel, partial(_limit_memory, float(sys.argv[1])))
 
 
 def _limit_memory(megabytes: float) -> None:
-    with contextlib.suppress(ImportError, OSError):
+    with contextlib.suppress(ImportError, OSError):  # only Linux has such a limit
         from autograder.worker.rlimits import limit_memory
 
         limit_memory(megabytes)
 
 
-def _leave_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(ORPHAN_SECONDS)
+def _relay(source: int, target: int) -> None:
+    """Always reading, so that even an endless loop ends when its judge does."""
+    with contextlib.suppress(OSError), open(target, "wb", closefd=False) as pipe:
+        while chunk := os.read(source, 2**16):
+            pipe.write(chunk)
+            pipe.flush()
     os._exit(0)
