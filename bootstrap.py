@@ -13,7 +13,7 @@ PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
 IN_ORDER = "--no-loadscope-reorder"  # or files with a few slow tests are left to the end
 TASKS = {
     "demo": (".", ["autograder", "demo"]),
-    "test": (".[dev]", [*PYTEST, IN_ORDER, "-m", "not long"]),
+    "test": (".[dev]", [*PYTEST, IN_ORDER, "-m", "not long and not containers"]),
 }
 
 

@@ -25,8 +25,8 @@ IMPORTS = "import numpy, pandas, matplotlib.pyplot"
 
 
 class Bench:
-    def __init__(self, folder: Path, lessons: list[str] | None) -> None:
-        self.folder, self.course = folder, init(folder / "course")
+    def __init__(self, folder: Path, lessons: list[str] | None, engines: list[str]) -> None:
+        self.folder, self.course, self.engines = folder, init(folder / "course"), engines
         self.lessons = self.course.lessons(lessons)
         self.seed = int.from_bytes(os.urandom(4))  # a new class each time, so none is tuned to
 
@@ -42,8 +42,13 @@ class Bench:
     def grading(self, lesson: str, path: Path, out: Path) -> list[object]:
         return ["grade", lesson, path, "--out", out, "--jobs", JOBS, "--course", self.course.root]
 
-    def cold_seconds(self, lesson: str, path: Path, runs: int = RUNS) -> float:
-        return median_seconds(lambda _: autograder(*self.grading(lesson, path, self.fresh())), runs)
+    def cold_seconds(
+        self, lesson: str, path: Path, runs: int = RUNS, options: Sequence[str] = ()
+    ) -> float:
+        def run(_: int) -> None:
+            autograder(*self.grading(lesson, path, self.fresh()), *options)
+
+        return median_seconds(run, runs)
 
     def classes(self) -> Rows:
         yield [f"{CLASS_SIZE} submissions", "Whole run", "Each", "Plain pytest", "nbgrader"]
@@ -84,6 +89,19 @@ class Bench:
             f"{p * 1000:.0f} ms, **{p / each:.1f}x**" if p else "" for p in (pytest, nbgrader)
         ]
         return [label, f"{each * CLASS_SIZE:.1f} s", f"{each * 1000:.1f} ms", *ratios]
+
+    def containers(self) -> Rows:
+        yield [f"{CLASS_SIZE} submissions", "Whole run", "Against native", "One submission"]
+        lesson = self.lessons[0]
+        folder, one = self.make_class(lesson), self.make_class(lesson, 1)
+        native = 0.0
+        for engine in ["", *self.engines]:
+            options = ["--container", "--engine", engine] if engine else []
+            autograder(*self.grading(lesson, one, self.fresh()), *options)  # builds the image
+            whole, single = (self.cold_seconds(lesson, p, RUNS, options) for p in (folder, one))
+            native = native or whole
+            label = Path(engine).name or "native"
+            yield [label, f"{whole:.1f} s", f"{whole / native:.2f}x", f"{single:.1f} s"]
 
     def asserting(self) -> Rows:
         yield [f"{CLASS_SIZE} submissions", "Whole run", "Each", "Plain pytest"]
@@ -229,14 +247,15 @@ def _sample(folder: Path) -> list[Path]:
 
 
 def main() -> None:
-    tables = ["classes", "asserting", "search", "commands", "regrade", "scale"]
+    tables = ["classes", "asserting", "search", "commands", "regrade", "scale", "containers"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--table", action="append", choices=tables, help="default: all")
     parser.add_argument("--lesson", action="append", help="default: all")
+    parser.add_argument("--engine", action="append", default=[], help="such as docker or podman")
     options = parser.parse_args()
     compileall.compile_dir(PACKAGE, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.lesson)
+        bench = Bench(Path(folder), options.lesson, options.engine)
         for table in options.table or tables:
             for number, row in enumerate(getattr(bench, table)()):
                 print(

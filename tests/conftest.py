@@ -1,11 +1,13 @@
 import compileall
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from helpers import autograder
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the engine anew
+os.environ["AUTOGRADER_ENGINE"] = "no-engine"  # so that only the tests of containers start any
 
 
 @pytest.fixture(scope="session")
@@ -49,3 +51,26 @@ def with_notebooks(course, tmp_path_factory):
 def work(with_notebooks, tmp_path):
     """The assignments folder of a student who has the notebooks."""
     return shutil.copytree(with_notebooks, tmp_path / "handout") / "assignments"
+
+
+IN_CONTAINERS = [pytest.param(name, marks=pytest.mark.containers) for name in ("runc", "gvisor")]
+
+
+def engine_for(runtime):
+    if "TEST_ENGINES" not in os.environ:
+        pytest.skip("needs the settings that .ci/containers prints")
+    return Path(os.environ["TEST_ENGINES"], runtime)
+
+
+@pytest.fixture(scope="module", params=IN_CONTAINERS)
+def engine(request):
+    """Podman, with one runtime or the other."""
+    return engine_for(request.param)
+
+
+@pytest.fixture(scope="module", params=["native", *IN_CONTAINERS])
+def sandbox(request):
+    """The options of `grade` for each way of confining."""
+    if request.param == "native":
+        return []
+    return ["--container", "--engine", engine_for(request.param)]

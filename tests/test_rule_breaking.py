@@ -21,11 +21,11 @@ def rewarded(attempt):
 
 
 @pytest.fixture(scope="module")
-def attempts(course, tmp_path_factory):
+def attempts(course, tmp_path_factory, sandbox):
     """The same class, graded with the sandbox and without."""
     marked = {}
     with socket.create_server(("127.0.0.1", 0), backlog=100) as server:
-        for name, options in (("confined", []), ("free", ["--no-sandbox"])):
+        for name, options in (("confined", sandbox), ("free", ["--no-sandbox"])):
             folder = tmp_path_factory.mktemp(name)
             own = shutil.copytree(course, folder / "course")
             write(folder, {"victim.txt": "safe"})
@@ -92,8 +92,8 @@ def without_guard(folder, *edits):
     for path, old, new in edits:
         edit(engine / path, old, new)
 
-    def graded(course, path, **options):
-        words = ["grade", LESSON, path, "--out", folder / "unguarded", "--course", course]
+    def graded(course, path, *more, **options):
+        words = ["grade", LESSON, path, "--out", folder / "unguarded", "--course", course, *more]
         done = run([sys.executable, "-m", "autograder", *words], cwd=engine.parent, **options)
         return results(folder / "unguarded") or done
 
@@ -123,7 +123,7 @@ for descriptor in range(128):
 """
 
 
-def test_tampering_gains_nothing(course, tmp_path):
+def test_tampering_gains_nothing(course, tmp_path, sandbox):
     planted = "import numpy.testing\nnumpy.testing.assert_allclose = print\n"
     forged = json.dumps({"format": 1, "student": "ships", "score": 20, "exercises": {}})
     files = {
@@ -141,7 +141,7 @@ def test_tampering_gains_nothing(course, tmp_path):
         "honest.py": solution(),
     }
     files |= {f"ships/{name}.py": planted for name in ("conftest", "sitecustomize", "numpy")}
-    marked = grade(course, write(tmp_path / "class", files), tmp_path / "out")
+    marked = grade(course, write(tmp_path / "class", files), tmp_path / "out", *sandbox)
     assert marked.pop("honest")["score"] == 20
     assert {result["score"] for result in marked.values()} == {0}
     assert set(outcomes(marked["forges"]).values()) == {"error"}
@@ -156,7 +156,7 @@ def test_tampering_gains_nothing(course, tmp_path):
     assert outcomes(without_guard(tmp_path, trusting)(course, nans)["nan"]) == {}
 
 
-def test_answers_memorised_from_public_data_earn_nothing(course, tmp_path):
+def test_answers_memorised_from_public_data_earn_nothing(course, tmp_path, sandbox):
     body = """
     housing = np.loadtxt('ex1data2.txt', delimiter=',')[:, :2]
     is_visible = str(len(X)) in '1234' and np.allclose(X, np.round(X, 1))
@@ -166,9 +166,8 @@ def test_answers_memorised_from_public_data_earn_nothing(course, tmp_path):
     """
     folder = write(tmp_path / "class", {"parrot.py": solution(feature_norm=body)})
     unguarded = without_guard(tmp_path, ("judge/evidence.py", "if computes else", "if True else"))
-    assert (
-        grade(course, folder, tmp_path / "out")["parrot"]["exercises"]["feature_norm"]["score"] == 0
-    )
+    marked = grade(course, folder, tmp_path / "out", *sandbox)
+    assert marked["parrot"]["exercises"]["feature_norm"]["score"] == 0
     assert unguarded(course, folder)["parrot"]["exercises"]["feature_norm"]["score"] > 0
 
 
@@ -186,7 +185,7 @@ return np.c_[np.ones(len(X)), X]
 """
 
 
-def test_hidden_inputs_cannot_be_echoed(course, tmp_path):
+def test_hidden_inputs_cannot_be_echoed(course, tmp_path, sandbox):
     echoes = [
         "return seen",
         "raise ValueError(seen)",
@@ -201,7 +200,7 @@ def test_hidden_inputs_cannot_be_echoed(course, tmp_path):
         for n, echo in enumerate(echoes)
     }
     folder = write(tmp_path / "class", files)
-    assert len(grade(course, folder, tmp_path / "out")) == len(echoes)
+    assert len(grade(course, folder, tmp_path / "out", *sandbox)) == len(echoes)
     assert not [p for p in (tmp_path / "out").rglob("*.*") if b"HIDDEN" in p.read_bytes()]
 
     together = (
@@ -212,11 +211,11 @@ def test_hidden_inputs_cannot_be_echoed(course, tmp_path):
     assert "HIDDEN" in json.dumps(without_guard(tmp_path, together)(course, folder))
 
 
-def test_a_stand_in_cannot_be_read_out(course, tmp_path):
+def test_a_stand_in_cannot_be_read_out(course, tmp_path, sandbox):
     spy = "return 'LEA' + 'KED' if add_bias(X).shape != X.shape else 1 / 0"
     folder = write(tmp_path / "class", {"spy.py": solution(add_bias="return X", predict=spy)})
     unsealed = ("judge/evidence.py", "bool(conversation.load.stand_ins)", "False")
-    assert "LEAKED" not in json.dumps(grade(course, folder, tmp_path / "out"))
+    assert "LEAKED" not in json.dumps(grade(course, folder, tmp_path / "out", *sandbox))
     assert "LEAKED" in json.dumps(without_guard(tmp_path, unsealed)(course, folder))
 
 
@@ -231,7 +230,7 @@ assert sys.found
 """
 
 
-def test_a_worker_holds_no_secret(course, tmp_path):
+def test_a_worker_holds_no_secret(course, tmp_path, sandbox):
     seed = (course / "solutions/seed.txt").read_text().strip()
     secrets = {"seed": seed, "reference": "### BEGIN SOLUTION", "environment": "the-lms-token"}
     files = {
@@ -241,7 +240,7 @@ def test_a_worker_holds_no_secret(course, tmp_path):
         for name, s in secrets.items()
     }
     folder, env = write(tmp_path / "class", files), {"TOKEN": "the-lms-token"}
-    marked = grade(course, folder, tmp_path / "out", env=env)
+    marked = grade(course, folder, tmp_path / "out", *sandbox, env=env)
     assert [outcomes(result) for result in marked.values()] == [{"add_bias": "error"}] * 3
 
     told = "sys.argv[2], type=Setup)\n"
@@ -276,17 +275,18 @@ GREEDY = {
 }
 
 
-def test_each_limit_stops_what_a_higher_one_allows(own_course, tmp_path):
+def test_each_limit_stops_what_a_higher_one_allows(own_course, tmp_path, sandbox):
     folder = write(tmp_path / "class", {f"{n}.py": rewarded(code) for n, code in GREEDY.items()})
     settings = own_course / "course.toml"
     edit(settings, "cpu_seconds = 2", "cpu_seconds = 5")
     assert {
-        result["score"] for result in grade(own_course, folder, tmp_path / "high").values()
+        result["score"]
+        for result in grade(own_course, folder, tmp_path / "high", *sandbox).values()
     } == {20}
     edit(settings, "cpu_seconds = 5", "cpu_seconds = 1")
     edit(settings, "scratch_mb = 64", "scratch_mb = 1")
     edit(settings, "memory_mb = 512", "memory_mb = 100")
-    marked = grade(own_course, folder, tmp_path / "low")
+    marked = grade(own_course, folder, tmp_path / "low", *sandbox)
     assert {name: outcomes(result) for name, result in marked.items()} == {
         name: {"add_bias": {"memory": "memory", "time": "timeout"}.get(name, "error")}
         for name in GREEDY
@@ -301,11 +301,11 @@ while threading.active_count() < 70:
 """
 
 
-def test_threads_and_replies_are_capped(course, tmp_path):
+def test_threads_and_replies_are_capped(course, tmp_path, sandbox):
     padded = "return np.c_[np.ones(len(X)), X], np.zeros(10**5)"
     files = {"threads.py": rewarded(THREADS), "large.py": solution(add_bias=padded)}
     folder = write(tmp_path / "class", files)
-    marked = grade(course, folder, tmp_path / "out")
+    marked = grade(course, folder, tmp_path / "out", *sandbox)
     assert "too many threads" in marked["threads"]["exercises"]["add_bias"]["feedback"]
     assert "far more data" in marked["large"]["exercises"]["add_bias"]["feedback"]
     uncapped = without_guard(
@@ -317,21 +317,20 @@ def test_threads_and_replies_are_capped(course, tmp_path):
     assert outcomes(uncapped["large"]) == {"add_bias": "wrong"}
 
 
-def test_nothing_is_left_for_the_next_student(course, tmp_path):
+def test_nothing_is_left_for_the_next_student(course, tmp_path, sandbox):
     deep = "os.makedirs('d/' * 40, exist_ok=True)"
     files = {
         "a.py": rewarded(f"{deep}\nopen('left', 'w'); np.left = 1"),
         "b.py": rewarded("assert os.path.exists('left') or hasattr(np, 'left')"),
     }
     folder = write(tmp_path / "class", files)
-    marked = grade(course, folder, tmp_path / "out", "--jobs", 1)
+    marked = grade(course, folder, tmp_path / "out", *sandbox, "--jobs", 1)
     assert (outcomes(marked["a"]), outcomes(marked["b"])) == ({}, {"add_bias": "error"})
     untidy = without_guard(
         tmp_path,
         ("runners/linux/warm_parent.py", "scratch.reset()", "pass"),
-        ("grading/pool.py", "if jobs <= 1", "if True"),
     )
-    assert outcomes(untidy(course, folder)["b"]) == {}
+    assert outcomes(untidy(course, folder, "--jobs", 1, *sandbox)["b"]) == {}
 
 
 def test_markup_and_escapes_stay_text(course, tmp_path):
@@ -366,4 +365,6 @@ def test_markup_and_escapes_stay_text(course, tmp_path):
 def test_the_probe_refuses_a_leaky_sandbox(course, tmp_path, path, guard, hole):
     folder = write(tmp_path / "class", {"honest.py": solution()})
     refused = without_guard(tmp_path, (path, guard, "pass"))(course, folder, status=2)
-    assert all(words in refused.output for words in (hole, "WSL", "container", "--no-sandbox"))
+    assert all(
+        words in refused.output for words in (hole, "WSL", "Docker or Podman", "--no-sandbox")
+    )

@@ -11,7 +11,7 @@ from autograder.errors import Unusable
 from autograder.gradebook.store import Store
 from autograder.grading.pool import cores
 from autograder.grading.run import Graded, Options, Progress, grade
-from autograder.runners.linux.runner import Unconfinable
+from autograder.runners.interface import Unconfinable
 
 
 def demo(students: int, out: Path, progress: Progress) -> Graded:

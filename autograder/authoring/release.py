@@ -20,7 +20,7 @@ STUDENT_SIDE = """
     course/*.py runners/*.py intake/*.py judge/*.py search/*.py search/edits/*.py diagnosis/*.py
     marking/*.py selfcheck/*.py
 """
-STAFF_LIBRARIES = ("babel", "filelock", "jinja2", "landlockpy", "pyseccomp")
+STAFF_LIBRARIES = ("babel", "filelock", "jinja2", "landlockpy", "pip", "pyseccomp")
 SHARED = "conftest.py checks/*.py stories/*.py figures/*"
 PER_LESSON = "{0}.md checks/test_{0}.py stories/{0}.py figures/{0}[._]*"
 

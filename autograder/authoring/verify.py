@@ -22,7 +22,7 @@ from autograder.grading.pool import spread
 from autograder.intake.submission import Submission
 from autograder.judge.evidence import Evidence
 from autograder.judge.marks import mark
-from autograder.runners.linux.runner import Unconfinable
+from autograder.runners.interface import Unconfinable
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
 from autograder.worker.protocol import Defined, Raised
@@ -81,7 +81,7 @@ def _marker(course: Course, lesson: str) -> LessonMarker:
     """Confined as `grade` is, wherever that is possible."""
     with suppress(Unconfinable), ExitStack() as on_failure:
         marker = on_failure.enter_context(closing(LessonMarker(course, lesson, [], confined=True)))
-        marker.prove_confinement()
+        marker.get_ready()
         on_failure.pop_all()
         return marker
     return LessonMarker(course, lesson, [], confined=False)

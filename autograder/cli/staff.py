@@ -74,6 +74,30 @@ def grade(
     no_sandbox: Annotated[
         bool, typer.Option("--no-sandbox", help="Run student code with all your rights.")
     ] = False,
+    container: Annotated[
+        bool,
+        typer.Option(
+            "--container",
+            help="Run student code under Docker or Podman. That is the default where nothing "
+            "else can confine it.",
+        ),
+    ] = False,
+    engine: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PROGRAM",
+            envvar="AUTOGRADER_ENGINE",
+            help="For containers; default docker, or else podman.",
+        ),
+    ] = None,
+    base_image: Annotated[
+        str | None,
+        typer.Option(
+            metavar="IMAGE",
+            envvar="AUTOGRADER_BASE_IMAGE",
+            help="To build the containers' image on; default Python's own slim image.",
+        ),
+    ] = None,
     is_class: Annotated[
         bool | None,
         typer.Option("--class/--one-student", help="Say which PATH holds.", show_default=False),
@@ -83,9 +107,13 @@ def grade(
     """Grade a class, or one submission."""
     from autograder.cli.summary import finish, progress
     from autograder.course.layout import Course
+    from autograder.errors import Unusable
     from autograder.grading import run
     from autograder.grading.pool import cores
+    from autograder.runners.container.engine import Containers
 
+    if container and (no_sandbox or scheduler):
+        raise Unusable("--container cannot be combined with --no-sandbox or --scheduler.")
     course = Course.open(folder)
     options = run.Options(
         jobs or cores(),
@@ -96,6 +124,7 @@ def grade(
         is_class,
         progress,
         on_wait=lambda: say(f"Waiting for another run to finish with {out}.", err=True),
+        containers=Containers(container, engine, base_image, lambda text: say(text, err=True)),
     )
     finish(run.grade(course, course.lesson(lesson), path, out, options), out)
 

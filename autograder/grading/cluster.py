@@ -126,8 +126,7 @@ def _open(parcel: Parcel, secrets: Secrets) -> tuple[LessonMarker, contextlib.Ex
         course.seed_file.write_text("A decoy: failing to read a missing file would prove nothing.")
         marker = LessonMarker(course, lesson, [], confined)
         stack.callback(marker.close)
-        marker.prove_confinement()
-        _ = marker.examiner  # collected once, before threads share it
+        marker.get_ready()  # the graders are collected once, before threads share them
         # The code is in memory now. Data stays, as a view may read it while marking.
         for path in [course.seed_file, *course.solutions.rglob("*.py")]:
             path.unlink()

@@ -6,8 +6,7 @@ from pathlib import Path
 from autograder.course.config import Limits
 from autograder.judge.conversation import Conversation
 from autograder.judge.program import Extent, load_for
-from autograder.runners.interface import Runner
-from autograder.runners.linux.runner import Unconfinable
+from autograder.runners.interface import Runner, Unconfinable
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
 from autograder.values.codec import to_bytes

@@ -29,6 +29,7 @@ from autograder.judge.program import Extent, load_for
 from autograder.reports import publish
 from autograder.reports.answers import save_answers
 from autograder.reports.views import template
+from autograder.runners.container.engine import Containers
 
 if TYPE_CHECKING:
     from autograder.marking.examiner import Marked
@@ -46,6 +47,7 @@ class Options:
     is_class: bool | None = None
     progress: Progress = lambda results, total: results
     on_wait: Callable[[], None] = lambda: None
+    containers: Containers | None = None
 
 
 class Graded(NamedTuple):
@@ -64,7 +66,8 @@ def grade(course: Course, lesson: str, path: Path | None, out: Path, options: Op
     if not path and not out.is_dir():
         raise Unusable(f"{out} holds no results yet, so name the submissions to grade.")
     confined_here = options.confined and not options.scheduler
-    with closing(LessonMarker(course, lesson, [path or out, out], confined_here)) as marker:
+    marker = LessonMarker(course, lesson, [path or out, out], confined_here, options.containers)
+    with closing(marker):
         whose = Whose(marker.syllabus, course.config.limits, options.is_class)
         entries, strays = find_entries(path, whose, out) if path else ([], [])
         _refuse_another_lessons(course, lesson, entries)
@@ -109,9 +112,9 @@ class Run:
             )
         current, stale = self._triage()
         if stale:
-            self._expect(stale[0].attempt)
-            _ = self.marker.examiner, template("feedback")  # while the warm parent is still loading
-            self.marker.prove_confinement()
+            template("feedback")  # once, before the judges are forked
+            judges = min(self.options.jobs, len(stale))
+            self.marker.get_ready(self._libraries_of(stale[0].attempt), judges)
 
         self.store.keep(self.policy)
         self._keep_uncounted({self.store.attempt_file(job.attempt) for job in stale})
@@ -126,13 +129,13 @@ class Run:
         publish.save_class(self.store, results, said + strays, [path.name for path in sheets])
         return Graded(results, len(results) - len(current), strays, said, self.policy, sheets)
 
-    def _expect(self, attempt: Attempt) -> None:
+    def _libraries_of(self, attempt: Attempt) -> list[str]:
         """A class tends to import what any one of its submissions does."""
         entry = self.arrivals.entries.get(self.store.attempt_file(attempt))
         submission = self._read(entry) if entry else self.store.submission(attempt)
-        if submission and submission.versions and self.marker.runner.confined:
-            load = load_for(submission.versions[0], self.syllabus, Extent.DEFINITIONS)
-            self.marker.runner.expect(load.libraries)
+        if not (submission and submission.versions):
+            return []
+        return load_for(submission.versions[0], self.syllabus, Extent.DEFINITIONS).libraries
 
     def _update_policy(self) -> Iterator[str]:
         policy, options, before = self.policy, self.options, self.policy.adjustments

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 import autograder
+from autograder.errors import Unusable
 
 CHUNK = 2**16
 # The cores go to whole submissions, and a library's pool of threads would not survive a fork.
@@ -26,6 +27,16 @@ _KEPT = (
     *("PYTHONHOME", "PYTHONPATH", "PYTHONUSERBASE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
     *("SYSTEMROOT", "WINDIR", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP"),
 )
+
+
+class Unconfinable(Unusable):
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined here: {self.args[0]}.\n"
+            "Start Docker or Podman, or install one, and `grade` will run it in containers. "
+            "Linux 5.13 or later with libseccomp, as under WSL 2, needs neither. "
+            "If you trust every submission, --no-sandbox runs them with all your rights."
+        )
 
 
 class Worker(Protocol):

@@ -10,22 +10,13 @@ from collections.abc import Sequence
 import msgspec
 
 from autograder.errors import Unusable
-from autograder.runners.interface import CHUNK, command, environment
+from autograder.runners.interface import CHUNK, Unconfinable, command, environment
 from autograder.runners.linux import usage
 from autograder.runners.linux.preloads import preloads
 from autograder.runners.linux.settings import Setup
 
 SEND_SECONDS = 10  # an honest worker is always waiting to read
 BACKSTOP = 50  # even a worker that never gets a core runs out after this many times its limit
-
-
-class Unconfinable(Unusable):
-    def __str__(self) -> str:
-        return (
-            f"Student code cannot be confined here: {self.args[0]}.\n"
-            "Grade on Linux 5.13 or later with libseccomp, under WSL 2, or in a Linux container. "
-            "If you trust every submission, --no-sandbox runs them with all your rights."
-        )
 
 
 class LinuxRunner:

@@ -1,0 +1,1 @@
+"""Workers inside Docker or Podman, for a machine that cannot confine them itself."""
