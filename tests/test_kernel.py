@@ -145,3 +145,32 @@ def test_hand_in_zips_the_copy_that_is_being_worked_in(lab, work):
     assert f"`autograder package` would take {LESSON}.ipynb" in lab.run("%check compute_cost")
     assert f"The saved {lab.path.name}" in lab.run("%hand_in")
     assert zipfile.ZipFile(work / f"{LESSON}.zip").read(f"{LESSON}.ipynb") == lab.path.read_bytes()
+
+
+def test_the_story_names_the_loop_and_not_what_it_calls(lab):
+    lab.run("import autograder.selfcheck.story as story; story.SECONDS = 2")
+    lab.run("def busy():\n    for _ in range(10**5): pass")
+    lab.run("def feature_norm(X):\n    while True: busy()")
+    assert "feature_norm ran out of time" in lab.run("%story")
+
+
+def test_a_check_of_everything_says_that_the_saved_file_differs(lab):
+    lab.edit("compute_cost", TWICE)
+    lab.save()
+    assert "But the saved file is graded" in lab.run("%check")
+
+
+def test_a_variable_and_a_written_answer_are_not_lost(open_lab):
+    first = open_lab()
+    first.add("while True: pass")
+    first.save()
+    lab = open_lab("logistic_regression")
+    below = 1 + [grade_id(cell) for cell in lab.notebook.cells].index("why_overfit")
+    lab.edit("why_overfit", lab.untouched["why_overfit"])
+    lab.notebook.cells.insert(below, nbformat.v4.new_markdown_cell("It learnt the noise."))
+    lab.edit("best_lambda", "best_lambda = 1")
+    lab.save()
+    lab.run_all()
+    assert lab.run("%check why_overfit").startswith("why_overfit: answered")
+    lab.run("best_lambda = 0.1")
+    assert lab.run("%hand_in s1").startswith("No zip was made: best_lambda changed")

@@ -29,6 +29,8 @@ FULL_MARKS = {
         add_bias="__import__('os').write(1, b'x' * 10**7)\nreturn np.c_[np.ones(len(X)), X]"
     ),
     "pause": solution(compute_cost=f"input('Press Enter'); breakpoint()\n{COST}"),
+    "shadowed": RIGHT + "\nlen = 3\nsum = 0\n",
+    "setting_named_as_a_builtin": "max = 2\n" + solution(compute_cost=COST.replace("(2", "(max")),
     "rebound": NEEDS_SCRIPT + "predict = 3.0\n",
     "redefined": "def add_bias(X):\n    return X +\n" + RIGHT,
     "modern": "from __future__ import annotations\nimport dataclasses, functools\n"

@@ -234,3 +234,13 @@ def test_a_cluster_gives_the_same_marks_and_sheet(essay, waiting, tmp_path):
         grade(essay, essay.parent / "class", out, *cluster.option, lesson=LESSON)
     for name in ("grades.csv", "answers.csv"):
         assert (out / name).read_bytes() == (waiting[0] / name).read_bytes()
+
+
+def test_an_answer_that_breaks_its_quotes_still_reaches_staff(essay, tmp_path):
+    text = work().replace("It generalises.", "It's the widest\nthat decides.")
+    regrade(essay, tmp_path / "out", write(tmp_path / "class", {"11.py": text, "12.py": work()}))
+    answers = {
+        (r["student"], r["exercise"]): r["answer"] for r in rows(tmp_path / "out/answers.csv")
+    }
+    assert "It's the widest" in answers["11", "why"] and "that decides." in answers["11", "why"]
+    assert answers["11", "how"] == answers["12", "how"]

@@ -22,7 +22,7 @@ from autograder.course.plan import Exercise
 from autograder.course.stubs import ANSWER
 from autograder.source.outline import bound_by
 from autograder.source.parsing import first_line
-from autograder.source.reading import NO_ANSWER
+from autograder.source.reading import HANDED_OUT, NO_ANSWER
 from autograder.source.text import Source
 from autograder.text import decode
 
@@ -255,7 +255,7 @@ def _exercise_cells(exercise: Exercise, code: str) -> list[Cell]:
 
 def _document(cells: list[Cell]) -> bytes:
     document = {
-        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells, 1)],
+        "cells": [cell | {"id": f"{HANDED_OUT}{number}"} for number, cell in enumerate(cells, 1)],
         "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}},
         "nbformat": 4,
         "nbformat_minor": 5,

@@ -53,7 +53,7 @@ def finish(graded: Graded, out: Path) -> None:
     if absent := len(results) - len(summary.handed_in):
         say(f"{absent} handed in nothing")
     if copies := sum(len(group.members) for group in summary.ranked("copy")):
-        say(f"{copies} have the same code as a classmate or the reference")
+        say(f"{copies} with the same code as a classmate or the reference")
     for sheet in graded.policy.sheets:
         say(f"{'Roster' if sheet is graded.policy.roster else 'Adjustments'} from {sheet.path}")
 

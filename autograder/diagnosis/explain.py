@@ -4,6 +4,7 @@ import ast
 import contextlib
 import inspect
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from autograder.course.layout import digest
@@ -69,6 +70,9 @@ def written_verdict(exercise: Exercise, source: Source) -> Verdict:
     """Nothing is run: staff read the text of a string, or else the code."""
     last = source.outline.binding(exercise.name)[-1:]
     written = "" if not last or last[0].is_blank or last[0].is_placeholder else last[0].text
+    if last and last[0].kind == "broken":  # prose breaks Python's quoting, perhaps for many lines
+        after = (each for each in source.outline.statements if each.line >= last[0].line)
+        written = "\n".join(each.text for each in takewhile(lambda s: s.kind == "broken", after))
     with contextlib.suppress(*UNPARSABLE):
         match ast.parse(written).body:
             case [ast.Assign(value=ast.Constant(str(text)))]:

@@ -56,7 +56,8 @@ def read_own_work(
         for name, path in paths.items()
     }
     notes = [*unpacked.skipped, *(_on_versions(choice, paths) if packaged == graded else ())]
-    rival = "" if packaged == graded else packaged
+    is_rival = packaged != graded and any(syllabus.progress(choice.sources[packaged]).values())
+    rival = packaged if is_rival else ""
     return OwnWork(choice.modules(paths), handed_in, notes, None, saved_at.get(graded, 0), rival)
 
 

@@ -36,9 +36,7 @@ def _on_statements(examination: Examination, findings: dict[str, Finding]) -> It
         if listed := [source.position(line) for line in dict.fromkeys(lines)]:
             shown = "; ".join(listed[:LISTED_LINES] + ["..."] * (len(listed) > LISTED_LINES))
             yield f"{source.name}: code outside your functions was not run ({shown})."
-    for module, line in run.conversation.fatal:
-        if module in modules:
-            yield f"{modules[module].where(line)} was skipped: it ran too long, or ended Python."
+    yield from on_hanging(examination)
 
     explained = [finding.evidence.broken for finding in findings.values()]
     for failure in run.loaded.failures:
@@ -50,6 +48,13 @@ def _on_statements(examination: Examination, findings: dict[str, Finding]) -> It
         if index is None or source.outline.statements[index].kind != "main":
             what = f"{failure.kind}: {failure.message}".rstrip(": .")
             yield f"{source.where(line)}: {what}. That statement was skipped."
+
+
+def on_hanging(examination: Examination) -> Iterator[str]:
+    modules, runs = examination.modules, examination.runs
+    for module, line in runs[max(runs)].conversation.fatal if runs else ():
+        if module in modules:
+            yield f"{modules[module].where(line)} was skipped: it ran too long, or ended Python."
 
 
 def _on_spelling(examination: Examination, findings: dict[str, Finding]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.course.config import Limits
 from autograder.intake.own_work import OwnWork, read_own_work
 from autograder.judge.program import Extent, load_for
+from autograder.source.script import can_steer
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
 from autograder.text import unix_lines
@@ -52,7 +53,9 @@ class Kernel:
         work = read_own_work(self.folders, self.syllabus, self.limits, importer)
         if work.problem:
             raise ImportError(work.problem)
-        load = load_for(work.modules, self.syllabus, Extent.WHOLE_FILE)
+        # Its experiments may be endless, and no time limit holds here.
+        extent = Extent.WHOLE_FILE if can_steer(work.modules) else Extent.DEFINITIONS
+        load = load_for(work.modules, self.syllabus, extent)
         return Loader(load, lambda message: None).find_spec(name)
 
 

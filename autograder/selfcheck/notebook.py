@@ -20,6 +20,7 @@ from autograder.course.recording import Recording
 from autograder.course.scenarios import Scenario
 from autograder.errors import Unusable
 from autograder.intake.own_work import OwnWork
+from autograder.marking import remarks
 from autograder.runners.plain import PlainRunner
 from autograder.selfcheck import package, story
 from autograder.selfcheck.checker import Checked, Checker
@@ -31,6 +32,8 @@ from autograder.source.syllabus import Syllabus
 from autograder.values.display import first_lines
 from autograder.values.sketch import side_by_side
 from autograder.worker.protocol import Prompt
+
+SPARE_WORKERS = 2
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -88,10 +91,27 @@ class Magics:
     def check(self, name: str) -> None:
         """Run an exercise's visible checks on the cells that have been run."""
         if not name:
-            print(_listed(self._check(self._runnable, self.kernel.live)))
-            return
-        if name not in self.syllabus.own:
+            self._check_all()
+        elif name in self._runnable:
+            self._check_one(name)
+        elif name in self.syllabus.own:
+            [saved] = self._check([name], self.kernel.saved)
+            print(f"{name}: {saved.label}, in the saved notebook")
+        else:
             raise UsageError(f"No such exercise. {suggest(name, self.syllabus.own)}")
+        self._start_next_workers()
+
+    def _check_all(self) -> None:
+        rows, saved = (
+            self._check(self._runnable, self.kernel.live),
+            self.kernel.saved(self.syllabus),
+        )
+        print(_listed(rows))
+        differences = filter(None, (self._against_saved(row, saved) for row in rows))
+        if first := next(differences, ""):
+            print(first)
+
+    def _check_one(self, name: str) -> None:
         [checked] = self._check([name], self.kernel.live)
         verdict, printed = checked.verdict, checked.printed
         if checked.passed:
@@ -117,9 +137,15 @@ class Magics:
         with contextlib.closing(Checker(self.course, self.runner, read, _debug, True)) as checker:
             lesson = checker.lesson(self.lesson)
             rows = [lesson.check(n, self.asked.get(n), self.scenarios.get(n, [])) for n in names]
-        if not self.runner.ready:  # the next check's worker starts while the student reads this one
-            self.runner.expect(libraries_of(lesson.work.modules, self.syllabus))
+        for note in remarks.on_hanging(lesson.examination):  # or the wait would be a mystery
+            print(f"Note: {note}")
         return rows
+
+    def _start_next_workers(self) -> None:
+        """While the student reads. One is for the cells that were run, one for the saved file."""
+        libraries = libraries_of({self.lesson: self.kernel.cells()}, self.syllabus)
+        while len(self.runner.ready) < SPARE_WORKERS:
+            self.runner.expect(libraries)
 
     def _drift(self, saved: OwnWork) -> Drift:
         unsaved = [cell for cell, time in self.kernel.ran_at.items() if time > saved.saved_at]
@@ -161,8 +187,14 @@ class Magics:
             return
         drift = self._drift(work)
         run_since = [each for each in drift.only_live() if drift.is_unsaved(each)]
-        if unsaved := [each.function for each in run_since if each.function]:
-            print(f"No zip was made: {', '.join(unsaved)} changed since the last save.")
+        unsaved = [each.function for each in run_since if each.function]
+        unsaved += [
+            name for each in run_since for name in each.binds if name in self.syllabus.variables
+        ]
+        if unsaved:
+            print(
+                f"No zip was made: {', '.join(dict.fromkeys(unsaved))} changed since the last save."
+            )
             print(f"{SAVE}, then run this cell again.")
             return
         try:

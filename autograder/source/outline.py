@@ -1,6 +1,7 @@
 """What a file says at its top level: its statements, definitions, stubs and imports."""
 
 import ast
+import builtins
 import re
 import time
 import warnings
@@ -158,6 +159,8 @@ class _Reader:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), orelse=[]):
                 return "main"
+            case ast.Assign([ast.Name(name)]) if hasattr(builtins, name):
+                return "script"  # an experiment's `sum = 0`, which no function means
             case ast.Assign([ast.Name()], value) | ast.AnnAssign(ast.Name(), value=value) if value:
                 parts = [] if isinstance(value, ast.Lambda) else list(ast.walk(value))
                 names = {part.id for part in parts if isinstance(part, ast.Name)}
@@ -181,6 +184,8 @@ def _broken(piece: Piece) -> Statement:
     statement.error_line = piece.offset + piece.error_line
     if name := re.search(r"^(?:def|class)\s+(\w+)", text, re.M):
         statement.function, statement.binds = name[1], [name[1]]
+    elif name := re.match(r"(\w+) *=(?!=)", text):
+        statement.binds = [name[1]]
     return statement
 
 

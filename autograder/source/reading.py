@@ -1,6 +1,7 @@
 """A file's bytes as a Source, be it a script or a notebook."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from autograder.text import decode, unix_lines
 
 NO_ANSWER = "YOUR ANSWER HERE"
 WRITTEN = "_written"  # ends a written answer's name, where the code already uses the plain one
+HANDED_OUT = "cell-"  # begins the id of each cell of a released notebook
 _ANSWER = re.compile(r"<!-- answer: (\w+) -->")
 _DISGUISES = {
     "%pdf": "a PDF",
@@ -27,6 +29,15 @@ class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] | None = None
     metadata: Any = None
+    id: Any = None
+
+    @property
+    def body(self) -> str:
+        return unix_lines("".join(self.source or ""))
+
+    @property
+    def is_handed_out(self) -> bool:
+        return str(self.id).startswith(HANDED_OUT)
 
 
 class _Notebook(msgspec.Struct):
@@ -56,15 +67,16 @@ def check_length(length: int, limit: float) -> None:
 
 
 def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> Source:
-    code, prose = {}, {}
-    for number, cell in enumerate(_cells(text), 1):
-        body = unix_lines("".join(cell.source or ""))
+    code, prose, cells = {}, {}, _cells(text)
+    for number, cell in enumerate(cells, 1):
+        body = cell.body
         if cell.cell_type == "code" and body:
             code[number] = body
             if answer := _marked_by_staff(cell, syllabus):  # they read the whole cell
                 code[number] += f"\n{answer} = {body!r}"
         elif (answer := _answered_in(cell, body, syllabus)) in syllabus.variables:
             written = _ANSWER.sub("", body).replace(NO_ANSWER, "").strip()
+            written = written or _added_below(cell, cells[number:])
             code[number] = f"{answer} = {written!r}"
         elif any(f"def {exercise}" in body for exercise in syllabus.taught):
             prose[number] = re.sub(r"```\s*\Z|\A```\w*", "", body)
@@ -75,6 +87,13 @@ def _read_notebook(name: str, text: str, syllabus: Syllabus, limit: float) -> So
     wanted = [exercise for exercise in syllabus.taught if not answered.get(exercise)]
     retyped = {n: body for n, body in prose.items() if _answers(body, syllabus, wanted)}
     return Source.of_cells(name, dict(sorted((code | retyped).items()))) if retyped else source
+
+
+def _added_below(cell: _Cell, later: list[_Cell]) -> str:
+    """The text cells that the student put right under one of the handout's."""
+    added = takewhile(lambda each: each.id and not each.is_handed_out, later)
+    texts = [each.body for each in added if each.cell_type != "code"]
+    return "\n\n".join(texts).strip() if cell.is_handed_out else ""
 
 
 def variable_for(grade_id: str) -> str:

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 import traceback
+from types import FrameType
 
 from autograder.worker.calls import explain
 from autograder.worker.loader import Loader
@@ -29,11 +30,17 @@ def tell(loader: Loader, folder: str) -> Reply:
 
 
 def _report_place(loader: Loader) -> None:
-    """So that the judge knows which line was running if it has to stop the story."""
+    """So that the judge knows which line was running if it has to stop the story.
+
+    The culprit is the innermost call that has lasted since the previous look.
+    """
+    earlier: list[FrameType] = []
     while True:
         time.sleep(REPORT_SECONDS)
         innermost = sys._current_frames()[threading.main_thread().ident or 0]
-        for frame, line in traceback.walk_stack(innermost):
-            if module := loader.files.get(frame.f_code.co_filename):
-                loader.send(Running((module, line or 1), frame.f_code.co_name))
-                break
+        stack = traceback.walk_stack(innermost)
+        own = [frame for frame, _ in stack if frame.f_code.co_filename in loader.files]
+        for frame in ([each for each in own if each in earlier] or own)[:1]:
+            place = loader.files[frame.f_code.co_filename], frame.f_lineno or 1
+            loader.send(Running(place, frame.f_code.co_name))
+        earlier = own
