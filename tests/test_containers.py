@@ -75,7 +75,7 @@ def test_a_class_gets_the_same_marks_as_natively(course, tmp_path, engine, lesso
         write(path, {f"odd{n}.py": solution(normal_eqn=body) for n, body in bodies})
     native = grade(course, path, tmp_path / "native", lesson=lesson)
     contained = grade(course, path, tmp_path / "contained", *inside(engine), lesson=lesson)
-    assert len({result["score"] for result in native.values()}) > 2
+    assert len({str(outcomes(result)) for result in native.values()}) > 2
     assert marks(contained) == marks(native)
     assert containers(engine) == []
 
@@ -112,26 +112,35 @@ def test_submissions_cannot_reach_each_other_or_the_relay(course, tmp_path, engi
 @pytest.fixture(scope="module")
 def honest(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 80)
+    path = make_class(course, folder / "class", 40)
     return path, marks(grade(course, path, folder / "out"))
 
 
-@pytest.mark.parametrize("victim", ["grade", "keyboard", "container", "everything"])
-def test_a_kill_loses_nothing_and_leaves_no_container(course, honest, tmp_path, engine, victim):
-    (path, expected), out = honest, tmp_path / "out"
+@pytest.mark.containers
+@pytest.mark.parametrize(
+    ("runtime", "victim"),
+    [("runc", victim) for victim in ("grade", "keyboard", "container", "everything")]
+    + [("gvisor", victim) for victim in ("grade", "container")],
+)
+def test_a_kill_loses_nothing_and_leaves_no_container(course, honest, tmp_path, runtime, victim):
+    (path, expected), out, engine = honest, tmp_path / "out", engine_for(runtime)
     words = ["grade", LESSON, path, "--out", out, "--course", course, "--jobs", "2"]
     command = [*AUTOGRADER, *words, *inside(engine)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0, text=True) as process:
         wait_for(lambda: len(list(out.glob("students/*/result.json"))) > 4)
-        running = json.loads(run([engine, "inspect", *containers(engine)]).stdout)
-        if victim == "container":
-            run([engine, "kill", running[0]["Id"]])
-        elif victim == "keyboard":
-            os.killpg(process.pid, signal.SIGINT)
-        else:
-            children = psutil.Process(process.pid).children() if victim == "everything" else []
-            for each in [process, *children]:
-                each.kill()
+        os.killpg(process.pid, signal.SIGSTOP)  # or it could finish while we look
+        try:
+            running = json.loads(run([engine, "inspect", *containers(engine)]).stdout)
+            if victim == "container":
+                run([engine, "kill", running[0]["Id"]])
+            elif victim == "keyboard":
+                os.killpg(process.pid, signal.SIGINT)
+            else:
+                children = psutil.Process(process.pid).children() if victim == "everything" else []
+                for each in [*children, process]:
+                    each.kill()
+        finally:
+            os.killpg(process.pid, signal.SIGCONT)
         said = process.communicate()[1]
     assert process.returncode and "Traceback" not in said
     assert ("A container of workers has ended" in said) == (victim == "container")

@@ -276,7 +276,10 @@ GREEDY = {
 
 
 def test_each_limit_stops_what_a_higher_one_allows(own_course, tmp_path, sandbox):
-    folder = write(tmp_path / "class", {f"{n}.py": rewarded(code) for n, code in GREEDY.items()})
+    files = {f"{n}.py": rewarded(code) for n, code in GREEDY.items()}
+    if "gvisor" in str(sandbox):  # where a quarter of the time counts
+        files["time.py"] = files["time.py"].replace("< 1.5", "< 6")
+    folder = write(tmp_path / "class", files)
     settings = own_course / "course.toml"
     edit(settings, "cpu_seconds = 2", "cpu_seconds = 5")
     assert {

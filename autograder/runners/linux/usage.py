@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 MAX_THREADS = 64
 MAX_FILES = 1000
+# gVisor's clock also counts its own slow emulation of memory, and time spent waiting for a core.
+EMULATED_SHARE = 1 / 4
 
 
 class Status(NamedTuple):
@@ -18,7 +20,8 @@ class Status(NamedTuple):
 
 def status(pid: int) -> Status:
     fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-    ticks = int(fields[11]) + int(fields[12])
+    is_emulated = int(fields[7]) == 0  # on Linux itself, no process runs without a page fault
+    ticks = (int(fields[11]) + int(fields[12])) * (EMULATED_SHARE if is_emulated else 1)
     return Status(fields[0] not in b"RD", ticks / os.sysconf("SC_CLK_TCK"), int(fields[17]))
 
 
