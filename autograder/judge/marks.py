@@ -33,7 +33,6 @@ class Mark(NamedTuple):
 
 
 def mark(evidence: Evidence) -> Mark:
-    points = evidence.exercise.points
     if not evidence.defined:
         return Mark("missing")
     if evidence.broken:
@@ -41,26 +40,37 @@ def mark(evidence: Evidence) -> Mark:
     if evidence.is_stub:
         return Mark("not_started")
     if evidence.passes:
-        return Mark("passed", points)
+        return Mark("passed", evidence.exercise.points)
 
     outcome = _STOPPED.get(evidence.stop, "error" if evidence.errors else "wrong")
+    failed = Mark(outcome, causes=_causes(evidence))
+    score = _partial_credit(evidence, failed)
+    return failed._replace(score=round(score, 4))
+
+
+def _causes(evidence: Evidence) -> Causes:
     if evidence.stop or evidence.used:
-        causes = Causes([])
-    else:
-        causes = investigate(evidence) if evidence.failing else Causes([], evidence.known_mistake)
-    failed = Mark(outcome, causes=causes)
-    if not evidence.failing and set(evidence.failed_scenarios) & set(
-        evidence.exercise.hidden_scenarios
-    ):
-        return failed._replace(
-            score=round(evidence.earned(), 4)
-        )  # just as the author's tests add up
-    slips, tests = causes.slips, evidence.exercise.tests
-    lost = sum(test.points for test in tests if test.scenario in evidence.failed_scenarios)
+        return Causes([])
+    if evidence.failing:
+        return investigate(evidence)
+    return Causes([], evidence.known_mistake)
+
+
+def _partial_credit(evidence: Evidence, failed: Mark) -> float:
+    exercise, failed_scenarios = evidence.exercise, evidence.failed_scenarios
+    fails_hidden_test = any(each in exercise.hidden_scenarios for each in failed_scenarios)
+    if fails_hidden_test and not evidence.failing:
+        return evidence.earned()  # just as the author's tests add up
+
+    lost = sum(test.points for test in exercise.tests if test.scenario in failed_scenarios)
+    remaining = exercise.points - lost
+    slips = failed.causes.slips
     if len(slips) == 1 and slips[0] in PRECISION_SLIPS:
-        score = points - lost  # which of the checks it passed depends on the seed
+        score = remaining  # which of the checks it passed depends on the seed
+    elif evidence.changed_input and not evidence.wrong:
+        score = 0  # right values do not lift it above a slip's share
     else:
-        score = evidence.earned() if evidence.wrong or not evidence.changed_input else 0
+        score = evidence.earned()
     if failed.formula_is_right:
-        score = max(score, SLIP_SHARE * (points - lost))
-    return failed._replace(score=round(min(score, FAILED_SHARE * points), 4))
+        score = max(score, SLIP_SHARE * remaining)
+    return min(score, FAILED_SHARE * exercise.points)
