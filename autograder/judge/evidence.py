@@ -133,8 +133,11 @@ class Evidence:
 
     @property
     def changed_input(self) -> bool:
-        allowed = self.exercise.may_change
-        return any(set(answer.changed) - allowed for answer in self.answers.values())
+        return any(map(self._overwrites, self.answers.values()))
+
+    def _overwrites(self, answer: Answer) -> bool:
+        """Whether it changed an argument that the reference leaves alone."""
+        return not self.exercise.may_change.issuperset(answer.changed)
 
     @property
     def is_loose(self) -> bool:
@@ -145,12 +148,8 @@ class Evidence:
     @property
     def failing(self) -> list[Call]:
         """The calls that it gets wrong, or whose arguments it overwrites."""
-        allowed = self.exercise.may_change
-        return [
-            c
-            for c, answer in self.answers.items()
-            if c in self.wrong or set(answer.changed) - allowed
-        ]
+        pairs = self.answers.items()
+        return [call for call, answer in pairs if call in self.wrong or self._overwrites(answer)]
 
     @property
     def example(self) -> Call | None:
@@ -161,7 +160,7 @@ class Evidence:
     def passes_visibly(self) -> bool:
         """Whether the student's own self-check should have passed it."""
         public = [self.answers.get(call) for call in self.exercise.public]
-        is_tidy = all(a and set(a.changed) <= self.exercise.may_change for a in public)
+        is_tidy = all(answer and not self._overwrites(answer) for answer in public)
         is_played = not set(self.failed_scenarios) & set(self.exercise.scenarios)
         return self.was_run and is_tidy and is_played and not self.example
 
