@@ -88,19 +88,18 @@ class Evidence:
     @property
     def used(self) -> dict[str, Place | None]:
         """What it used that is forbidden, and where, if a visible check showed that."""
-        exercise, found = self.exercise, dict[str, Place | None]()
-        seen = [
-            (call in exercise.public, answer.reply.used) for call, answer in self.answers.items()
-        ]
+        exercise = self.exercise
+        if not exercise.forbid:
+            return {}
+        seen = [(call in exercise.public, a.reply.used) for call, a in self.answers.items()]
         seen += [(each in exercise.scenarios, play.used) for each, play in self.plays.items()]
-        for is_visible, used in sorted(seen, key=lambda each: each[0]) if exercise.forbid else ():
-            found |= {
-                n: used[n]
-                if is_visible and not self.sealed and used[n][0] in self.modules
-                else None
-                for n in exercise.forbid
-                if n in used
-            }
+        seen.sort(key=lambda each: each[0])  # the visible ones last, so that their places stay
+        found: dict[str, Place | None] = {}
+        for is_visible, used in seen:
+            for name in exercise.forbid:
+                if place := used.get(name):
+                    may_show = is_visible and not self.sealed and place[0] in self.modules
+                    found[name] = place if may_show else None
         return found
 
     @property
@@ -271,8 +270,9 @@ def gather(
         conversation.presumed[exercise.name] = _presumed(exercise.forbid, modules)
     ask([(e, call) for e in live for call in e.exercise.public], not sealed)
     play([(e, scenario) for e in live for scenario in e.exercise.scenarios])
-    for evidence in live if not sealed else ():
-        _watch_example(evidence, syllabus)
+    if not sealed:
+        for evidence in live:
+            _watch_example(evidence, syllabus)
     ask([(e, call) for e in live for call in e.exercise.hidden], False)
     play([(e, scenario) for e in live for scenario in e.exercise.hidden_scenarios])
     for evidence in live:
@@ -302,20 +302,16 @@ def _presumed(forbid: tuple[str, ...], modules: Modules) -> list[str]:
 def _watch_example(evidence: Evidence, syllabus: Syllabus) -> None:
     answers = evidence.answers
     call = next((call for call in answers if call.wrong_parts(answers[call])), None)
-    if (
-        call
-        and not evidence.stop
-        and not evidence.used
-        and not isinstance(call.expected.value, Figure)
-    ):
-        evidence.draft = _draft(evidence, syllabus)
-        if evidence.draft and evidence.bench:
-            for trial in evidence.bench.run([evidence.draft], [call], "values"):
-                evidence.made = trial.made
+    if not call or evidence.stop or evidence.used or isinstance(call.expected.value, Figure):
+        return
+    evidence.draft = _draft(evidence, syllabus)
+    if evidence.draft and evidence.bench:
+        for trial in evidence.bench.run([evidence.draft], [call], "values"):
+            evidence.made = trial.made
 
 
 def _draft(evidence: Evidence, syllabus: Syllabus) -> Draft:
-    """None of a function that is not written out in the lesson's own file."""
+    """Empty unless the function is written out in the lesson's own file."""
     place = evidence.defined and evidence.defined.place
     for statement in evidence.statements()[:1]:
         if place and place[0] == syllabus.lesson and statement.function == evidence.exercise.name:
