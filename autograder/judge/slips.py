@@ -1,7 +1,7 @@
 """Right mathematics with a broken contract: found by asking again in the form that it wants."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -68,10 +68,8 @@ def _are_integers(value: Any) -> bool:
     """Integers have no digits to lose."""
     if isinstance(value, list | tuple):
         return any(map(_are_integers, value))
-    return isinstance(value, int) or getattr(getattr(value, "dtype", None), "kind", "") in (
-        "i",
-        "u",
-    )
+    dtype = getattr(value, "dtype", None)
+    return isinstance(value, int) or getattr(dtype, "kind", "") in ("i", "u")
 
 
 def _is_rounded(actual: Any, expected: Any, decimals: int) -> bool:
@@ -153,27 +151,29 @@ def _turned(answer: Answer, call: Call) -> Answer:
 
 def _is_reordered(answers: dict[Call, Answer]) -> bool:
     """Whether one rearrangement, of a tuple's items or a matrix's columns, makes all right."""
-    pairs = [
-        (call.parts_of(answer), call.parts) for call, answer in answers.items() if not call.raises
-    ]
-    if any(call.raises and call.wrong_parts(answer) for call, answer in answers.items()):
+    pairs = []
+    for call, answer in answers.items():
+        if call.view or (call.raises and call.wrong_parts(answer)):
+            return False
+        if call.raises:
+            continue
+        if (given := call.parts_of(answer)) is None:
+            return False
+        pairs.append((list(given.values()), list(call.parts.values())))
+    if not pairs:
         return False
-    if not pairs or any(call.view for call in answers) or any(given is None for given, _ in pairs):
-        return False
-    rearrangements: list[Callable[[list[Any]], list[Any]]] = [
-        lambda parts, order=order: [parts[n] for n in order]  # type: ignore[misc]
-        for order in itertools.islice(itertools.permutations(range(len(pairs[0][1]))), 1, None)
-        if len({len(parts) for _, parts in pairs}) == 1
-    ]
-    rearrangements.append(lambda parts: [_reverse_columns(part) for part in parts])
-    return any(
-        all(
-            all(map(equal, rearrange(list(given.values())), expected.values()))
-            for given, expected in pairs
-            if given
-        )
-        for rearrange in rearrangements
-    )
+
+    counts = {len(expected) for _, expected in pairs}
+    if len(counts) == 1:
+        _, *other_orders = itertools.permutations(range(counts.pop()))
+        for order in other_orders:
+            if all(_agree([given[n] for n in order], expected) for given, expected in pairs):
+                return True
+    return all(_agree(map(_reverse_columns, given), expected) for given, expected in pairs)
+
+
+def _agree(given: Iterable[Any], expected: list[Any]) -> bool:
+    return all(map(equal, given, expected))
 
 
 def _reverse_columns(part: Any) -> Any:
