@@ -140,7 +140,9 @@ def _faults(evidence: Evidence, mark: Mark, clues: Clues, lesson: str) -> list[F
     if set(mark.causes.slips) in ({"changed_input"}, {"integer_input"}):
         # Any arithmetic makes a copy in floats, so only these kinds of edit say what is wrong.
         faults = [f if f.kind in _ABOUT_COPIES else Fault(f.line, "") for f in faults]
-    for stray in mark.causes.strays if not clues.located.is_repaired else ():
+    if clues.located.is_repaired:
+        return faults
+    for stray in mark.causes.strays:
         lines = [each for each in evidence.draft if re.search(stray_pattern(stray), each.text)]
         kind = "fixed_size" if stray.isdigit() else "outside_variable"
         faults = [Fault(line.origin.start, kind, stray) for line in lines[:3] if line.origin]
@@ -182,27 +184,24 @@ def cause_of(evidence: Evidence, mark: Mark, setting: Setting) -> Diagnosis | No
     if evidence.passes or evidence.stop or setting.waits_for:
         return None
     if used := evidence.used:
-        return Diagnosis(
-            "forbidden", forbidden(used), place=next(filter(None, used.values()), None)
-        )
-    slips, known, strays = mark.causes
-    if not slips and all(call.raises for call in evidence.wrong):  # no values to go by
-        found = in_the_text.leftover_raise(evidence) or (
-            known and Diagnosis(known.id, known.explanation)
-        )
-        return found or obstacle(evidence, setting)[0]
+        place = next(filter(None, used.values()), None)
+        return Diagnosis("forbidden", forbidden(used), place=place)
+    slips, mistake, strays = mark.causes
+    known = Diagnosis(mistake.id, mistake.explanation) if mistake else None
     if slips:
-        texts = [SLIPS[slip] for slip in slips] + [f"Look at {' and '.join(strays)}."] * bool(
-            strays
-        )
+        texts = [SLIPS[slip] for slip in slips]
+        if strays:
+            texts.append(f"Look at {' and '.join(strays)}.")
         if known:
-            return Diagnosis(known.id, known.explanation, " ".join(texts))
+            return known._replace(detail=" ".join(texts))
         return Diagnosis(slips[0], texts[0], " ".join(texts[1:]))
+    if all(call.raises for call in evidence.wrong):  # no values to go by
+        return in_the_text.leftover_raise(evidence) or known or obstacle(evidence, setting)[0]
     found = (
         in_the_text.leftover_raise(evidence)
         or in_the_text.cut_short(evidence, setting.failures)
         or in_the_text.variable_set_again(evidence)
-        or (known and Diagnosis(known.id, known.explanation))
+        or known
         or obstacle(evidence, setting)[0]
         or first_of(CAUSES, evidence)
     )
