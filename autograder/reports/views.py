@@ -1,7 +1,7 @@
 """The records as people read them: feedback.html, report.html and plain text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -116,52 +116,60 @@ def report_page(
 
 def remarks(result: Result) -> list[str]:
     """Why the score is not just the sum of the judge's marks, in words fit for the student."""
-    lines = []
+    lines = [*_on_waiting(result), *_on_staff_marks(result), *_on_lateness(result)]
+    if result.adjustment:
+        lines += [f"From staff: {comment}" for comment in result.adjustment.comments]
+    return lines
+
+
+def _on_waiting(result: Result) -> Iterator[str]:
     if result.has_fault and not result.problem:
-        lines.append(
-            "There is no score yet: the grader itself failed, and staff will put it right."
-        )
+        yield "There is no score yet: the grader itself failed, and staff will put it right."
     if result.unmarked:
         answers = f"the answer{'s' * (len(result.unmarked) > 1)} to {', '.join(result.unmarked)}"
-        lines.append(f"The score is pending: staff have yet to mark {answers}.")
+        yield f"The score is pending: staff have yet to mark {answers}."
         if result.automatic and not result.has_fault:
             earned = sum(verdict.score or 0 for verdict in result.automatic.values())
             most = sum(verdict.max_score for verdict in result.automatic.values())
-            lines.append(f"Automatic marks so far: {figure(earned)} / {figure(most)}.")
+            yield f"Automatic marks so far: {figure(earned)} / {figure(most)}."
+
+
+def _on_staff_marks(result: Result) -> Iterator[str]:
     for name, before in result.judged.items():
-        if name in result.written:
-            continue
-        was = "" if before is None or result.problem else f" (the grader gave {figure(before)})"
-        lines.append(f"Staff set {name} to {figure(result.exercises[name].score)}{was}.")
-    adjustment = result.adjustment
-    if adjustment and adjustment.total is not None:
-        lines.append(f"Staff set the final score to {figure(adjustment.total)}.")
-    for name, points in adjustment.bonuses.items() if adjustment else ():
-        lines.append(
-            f"Staff gave a bonus of {counted(points, 'point')}{f' for {name}' * bool(name)}."
-        )
-    if deadline := result.deadline:
-        due = _moment(extended_due(deadline, adjustment))
-        if adjustment and adjustment.extension_days:
-            lines.append(f"Extended by {counted(adjustment.extension_days, 'day')}, to {due}.")
-        if result.days_late:
-            late = counted(result.days_late, "day") + " late"
-            when = f"Marked late, which counts as {late}"
-            if result.submitted_at:
-                when = (
-                    f"Handed in {_moment(in_zone(result.submitted_at, deadline.timezone))}, {late}"
-                )
-            cost = f"{counted(result.penalty, 'point')} off" if result.penalty else "no penalty"
-            if result.is_pending:
-                cost = "any penalty comes off once there is a score"
-            lines.append(f"{when} (due {due}): {cost}.")
-    elif result.marked_late:
-        lines.append("Marked late: no penalty, as the lesson has no deadline.")
-    return (
-        lines + [f"From staff: {comment}" for comment in adjustment.comments]
-        if adjustment
-        else lines
-    )
+        if name not in result.written:
+            was = "" if before is None or result.problem else f" (the grader gave {figure(before)})"
+            yield f"Staff set {name} to {figure(result.exercises[name].score)}{was}."
+    if not (adjustment := result.adjustment):
+        return
+    if adjustment.total is not None:
+        yield f"Staff set the final score to {figure(adjustment.total)}."
+    for name, points in adjustment.bonuses.items():
+        exercise = f" for {name}" if name else ""
+        yield f"Staff gave a bonus of {counted(points, 'point')}{exercise}."
+
+
+def _on_lateness(result: Result) -> Iterator[str]:
+    deadline, adjustment = result.deadline, result.adjustment
+    if not deadline:
+        if result.marked_late:
+            yield "Marked late: no penalty, as the lesson has no deadline."
+        return
+    due = _moment(extended_due(deadline, adjustment))
+    if adjustment and adjustment.extension_days:
+        yield f"Extended by {counted(adjustment.extension_days, 'day')}, to {due}."
+    if not result.days_late:
+        return
+    if result.submitted_at:
+        when = f"Handed in {_moment(in_zone(result.submitted_at, deadline.timezone))},"
+    else:
+        when = "Marked late, which counts as"
+    if result.is_pending:
+        cost = "any penalty comes off once there is a score"
+    elif result.penalty:
+        cost = f"{counted(result.penalty, 'point')} off"
+    else:
+        cost = "no penalty"
+    yield f"{when} {counted(result.days_late, 'day')} late (due {due}): {cost}."
 
 
 def status(result: Result, name: str) -> str:
