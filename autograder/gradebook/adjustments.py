@@ -17,6 +17,7 @@ from autograder.gradebook.directory import Directory
 from autograder.gradebook.policy import Policy
 from autograder.gradebook.record import Adjustment
 from autograder.gradebook.sheet import Row, Sheet, figure, key, read_sheet
+from autograder.gradebook.students import Student
 from autograder.gradebook.written import answer_id
 
 NUMBERS = ("score", "extension_days", "bonus", "attempt")
@@ -112,28 +113,34 @@ class _Line:
         if mistake := self["mistake"]:
             if any(self[name] for name in ("student", "extension_days", "attempt", "settled")):
                 raise self.error("beside a mistake, give only an exercise, marks and a comment.")
-            self._fill(merged.by_mistake[key(mistake)], f"the mistake {mistake}", is_mistake=True)
+            rule = merged.by_mistake[key(mistake)]
+            self._fill_marks(rule, f"the mistake {mistake}", is_mistake=True)
             return
         for student in directory.find(self["student"], self.error):
-            adjustment = marks = merged.by_student[student.id]
+            own = merged.by_student[student.id]
             if answer := key(self["answer_id"]):
-                which = self._choice("exercise", list(self.policy.points)), answer
-                marks = merged.by_answer.setdefault(student.id, {}).setdefault(which, Adjustment())
-            self._fill(marks, student.id)
-            if days := self._number("extension_days", student.id, LONGEST_EXTENSION):
-                adjustment.extension_days = days
-            if self["attempt"]:
-                count = len(student.attempts)
-                if (number := self._number("attempt", student.id, count)) not in range(
-                    1, count + 1
-                ):
-                    raise self.error(f"the attempts of {student.id} are numbered from 1.")
-                adjustment.attempt = int(number or 0)
-            if key(self["settled"]) not in _NO:
-                is_all = key(self["settled"]) in _YES
-                adjustment.settled += KINDS if is_all else [self._choice("settled", list(KINDS))]
+                exercise = self._choice("exercise", list(self.policy.points))
+                answers = merged.by_answer.setdefault(student.id, {})
+                self._fill_marks(answers.setdefault((exercise, answer), Adjustment()), student.id)
+            else:
+                self._fill_marks(own, student.id)
+            self._fill_decisions(own, student)
 
-    def _fill(self, adjustment: Adjustment, whose: str, is_mistake: bool = False) -> None:
+    def _fill_decisions(self, adjustment: Adjustment, student: Student) -> None:
+        """The extension, the attempt that counts, and the flags that are settled."""
+        if days := self._number("extension_days", student.id, LONGEST_EXTENSION):
+            adjustment.extension_days = days
+        if self["attempt"]:
+            number = self._number("attempt", student.id, len(student.attempts))
+            if not number or not number.is_integer():
+                raise self.error(f"the attempts of {student.id} are numbered from 1.")
+            adjustment.attempt = int(number)
+        if key(self["settled"]) in _YES:
+            adjustment.settled += KINDS
+        elif key(self["settled"]) not in _NO:
+            adjustment.settled.append(self._choice("settled", list(KINDS)))
+
+    def _fill_marks(self, adjustment: Adjustment, whose: str, is_mistake: bool = False) -> None:
         points, exercise = self.policy.points, self._choice("exercise", list(self.policy.points))
         most = points[exercise] if exercise else (max if is_mistake else sum)(points.values())
         if key(self["bonus"]) in _YES:
@@ -168,10 +175,10 @@ class _Line:
             return None
         what = what or column
         if not 0 <= number <= round(most, 6):
-            hint = " For more, put yes in a column called bonus." * (
-                column == "score" and number > 0
-            )
-            raise self.error(f"{what} must be from 0 to {most:g}, not {figure(number, 6)}.{hint}")
+            problem = f"{what} must be from 0 to {most:g}, not {figure(number, 6)}."
+            if column == "score" and number > 0:
+                problem += " For more, put yes in a column called bonus."
+            raise self.error(problem)
         here = f"{self.sheet.path}, row {self.row.number}"
         answer = key(self["answer_id"]) if column in ("score", "bonus") else ""
         for other in self.origins[whose, what]:
