@@ -82,9 +82,12 @@ def latest(attempts: Collection[Attempt], timezone: str) -> Attempt:
 def same_as(found: Attempt, earlier: list[Attempt], is_rerun: bool) -> Attempt | None:
     """The stored attempt that this one is. Work that was changed and changed back is new."""
     same = next((each for each in reversed(earlier) if each.digest == found.digest), None)
-    for later in earlier if same and not found.is_timed else ():
-        is_same_lms = bool(later.who.lms) and later.who.lms == found.who.lms
-        is_same_source = later.download == found.download or (is_same_lms and not is_rerun)
-        if same and later.arrival > same.arrival and is_same_source:
-            return None
-    return same
+    if not same or found.is_timed:
+        return same
+
+    def is_from_same_source(other: Attempt) -> bool:
+        is_same_lms = bool(other.who.lms) and other.who.lms == found.who.lms
+        return other.download == found.download or (is_same_lms and not is_rerun)
+
+    since = [each for each in earlier if each.arrival > same.arrival]
+    return None if any(map(is_from_same_source, since)) else same
