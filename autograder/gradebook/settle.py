@@ -33,11 +33,11 @@ def settle(result: Result) -> Result:
     if score is not None:
         score = abs(round(score - penalty + sum(adjustment.bonuses.values()), 6))  # never -0.0
 
-    costs = penalty or (score is None and result.written and _percent_off(result, days))
-    flags = [*result.concerns, *[LATE_WITHOUT_TIME] * bool(costs and not result.submitted_at)]
-    outcomes = {verdict.outcome for verdict in result.automatic.values()}
-    is_begun = outcomes - {"missing"} != {"not_started"} and result.handed_in and not result.problem
-    if is_begun and result.max_score > 0 and {judged[name] for name in result.automatic} == {0}:
+    flags = list(result.concerns)
+    penalty_waits = score is None and result.written and _percent_off(result, days)
+    if (penalty or penalty_waits) and not result.submitted_at:
+        flags.append(LATE_WITHOUT_TIME)
+    if _earned_nothing(result):
         flags.append(ZERO_SO_FAR if result.written else ZERO)
     flags = [flag for flag in dict.fromkeys(flags) if not _is_settled(flag, result, score)]
     return replace(
@@ -50,6 +50,15 @@ def settle(result: Result) -> Result:
         concerns=flags,
         flags=list(dict.fromkeys(flag.text for flag in flags)),
     )
+
+
+def _earned_nothing(result: Result) -> bool:
+    """Whether the work was begun, and the judge gave it no marks."""
+    if not result.handed_in or result.problem or result.max_score <= 0:
+        return False
+    verdicts = result.automatic.values()
+    is_untouched = {verdict.outcome for verdict in verdicts} - {"missing"} == {"not_started"}
+    return not is_untouched and {verdict.score for verdict in verdicts} == {0}
 
 
 def _percent_off(result: Result, days: int) -> float:
