@@ -48,22 +48,7 @@ class Export:
 
     def match(self) -> list[Pair]:
         """The people who have work or a mark."""
-        identities = [result.identity or Identity((result.student,)) for result in self.results]
-        matcher, found = Matcher(self.roster, identities), defaultdict(list)
-        rowless, doubted = [], self.doubted
-        for result, identity in zip(self.results, identities, strict=True):
-            match = matcher.match(identity)
-            if not (match.people or identity.lms):  # its id is from a roster of another kind
-                match = Match(matcher.by_name(identity)) if matcher.by_name(identity) else match
-            for person in match.people:
-                found[person].append(result)
-            is_settled = bool(result.adjustment and "identity" in result.adjustment.settled)
-            if result.has_work and match.doubt and not (is_settled and match.people):
-                (doubted if match.people else self.unplaced).append(f"{who(result)}: {match.doubt}")
-            elif (result.has_work or result.adjustment) and not match.people:
-                rowless.append(who(result))
-                if not is_settled:
-                    self.strays.append(f"{who(result)} has no row in the sheet.")
+        found, rowless = self._results_by_person()
         pairs = []
         for person in self.roster.people:
             work = [result for result in found[person] if result.has_work]
@@ -80,9 +65,32 @@ class Export:
                 + "".join(f"\n{line}" for line in self.unplaced[:3])
             )
         self.tell("Left out, as it is not clear whose work it is", self.unplaced)
-        self.tell("Filled in, but check the name", doubted)
+        self.tell("Filled in, but check the name", self.doubted)
         self.tell("Graded, but with no row in the sheet", rowless)
         return pairs
+
+    def _results_by_person(self) -> tuple[dict[Person, list[Result]], list[str]]:
+        """With those who have no row in the sheet. Doubtful matches are noted on the way."""
+        identities = [result.identity or Identity((result.student,)) for result in self.results]
+        matcher = Matcher(self.roster, identities)
+        found, rowless = defaultdict(list), []
+        for result, identity in zip(self.results, identities, strict=True):
+            match = matcher.match(identity)
+            # An id that no LMS gave may be from a roster of another kind.
+            if not (match.people or identity.lms) and (namesake := matcher.by_name(identity)):
+                match = Match(namesake)
+            for person in match.people:
+                found[person].append(result)
+            is_settled = bool(result.adjustment and "identity" in result.adjustment.settled)
+            if result.has_work and match.doubt and not match.people:
+                self.unplaced.append(f"{who(result)}: {match.doubt}")
+            elif result.has_work and match.doubt and not is_settled:
+                self.doubted.append(f"{who(result)}: {match.doubt}")
+            elif (result.has_work or result.adjustment) and not match.people:
+                rowless.append(who(result))
+                if not is_settled:
+                    self.strays.append(f"{who(result)} has no row in the sheet.")
+        return found, rowless
 
     def fill(self, pairs: list[Pair], column: int, maximum: float | None, cap: bool) -> list[Pair]:
         """Returns those with a score. Only a grade that differs from the sheet's is uploaded."""
@@ -97,9 +105,8 @@ class Export:
             self.sheet.write(person.row, column, grade)
             if _digits(before) != _digits(person.row[column]):
                 self.changed.append(person.row)
-                replaced += [f"{named(person)}: {before} becomes {person.row[column]}"] * bool(
-                    before
-                )
+                if before:
+                    replaced.append(f"{named(person)}: {before} becomes {person.row[column]}")
         scaled = f"out of {figure(maximum)}" if maximum else "unscaled, as the sheet has no maximum"
         heading, same = self.sheet.header[column].strip(), len(scored) - len(self.changed)
         also = f" The sheet already has {same} more." * bool(same)
@@ -118,15 +125,17 @@ class Export:
                 "--roster that has the LMS's names and any teams. For someone who has left, put "
                 f"identity in the adjustments' settled column.\n{unclear[0]}"
             )
-        zeroed, left = list[str](), list[str]()
+        zeroed, left = [], []
         for person, result in self.absent:
             has_uploaded = person.submitted not in ("", "-")  # since the download, perhaps
-            is_extended = result and _is_extended(result)
+            is_extended = result and _has_open_extension(result)
             is_open = person.row[column] or person in locked or has_uploaded or is_extended
             if zero and not is_open:
                 self.sheet.write(person.row, column, 0)
                 self.changed.append(person.row)
-            (zeroed if zero and not is_open else left).append(named(person))
+                zeroed.append(named(person))
+            else:
+                left.append(named(person))
         self.tell("Given 0 for handing in nothing", zeroed)
         self.tell("In the sheet with no submission, so left alone", left)
         if left and not zero:
@@ -170,12 +179,12 @@ def named(person: Person) -> str:
     return f"{person.name} ({own})" if person.name else own
 
 
-def _is_extended(result: Result) -> bool:
+def _has_open_extension(result: Result) -> bool:
     if not (result.adjustment and result.adjustment.extension_days):
         return False
-    return not result.deadline or extended_due(result.deadline, result.adjustment) > datetime.now(
-        UTC
-    )
+    if not result.deadline:
+        return True
+    return extended_due(result.deadline, result.adjustment) > datetime.now(UTC)
 
 
 def _digits(grade: str) -> str:
