@@ -132,10 +132,9 @@ def moodle_roster(sheet: Sheet) -> Roster:
 
 def _tells_apart(sheet: Sheet, rows: list[Row], column: int) -> bool:
     cells = [row[column] for row in rows if row[column]]
-    is_plain = all(key(cell) and " " not in cell for cell in cells) and len(set(cells)) == len(
-        cells
-    )
-    return is_plain and key(sheet.header[column]) not in ("status", "group")
+    is_plain = all(key(cell) and " " not in cell for cell in cells)
+    is_distinct = len(set(cells)) == len(cells)
+    return is_plain and is_distinct and key(sheet.header[column]) not in ("status", "group")
 
 
 def moodle_columns(sheet: Sheet) -> MoodleColumns | None:
@@ -146,14 +145,18 @@ def moodle_columns(sheet: Sheet) -> MoodleColumns | None:
         submitted = sheet.column("Last modified (submission)")
         comments = [n for n, heading in enumerate(sheet.keys) if heading.startswith("feedback")]
         return MoodleColumns(grade, most, changeable, submitted, comments)
+    return _columns_by_order(sheet) if grade is None else None
+
+
+def _columns_by_order(sheet: Sheet) -> MoodleColumns | None:
+    """The maximum is the last column of numbers before a time, whose heading has a bracket."""
+    bracketed = [n for n, heading in enumerate(sheet.header) if re.search("[(\uff08]", heading)]
     for most in reversed(range(2, len(sheet.header))):
-        times = [
-            i for i in range(most + 1, len(sheet.header)) if re.search("[(\uff08]", sheet.header[i])
-        ]
-        if times and grade is None and all(re.fullmatch(r"\d[\d.,]*", r[most]) for r in sheet.rows):
+        times = [column for column in bracketed if column > most]
+        if times and all(re.fullmatch(r"\d[\d.,]*", row[most]) for row in sheet.rows):
             changeable = times[0] - 1 if times[0] - 1 > most else None
-            submitted = times[0] if times[1:] else None
-            comments = list(range(times[:2][-1] + 1, len(sheet.header)))
+            submitted, graded = times[:2] if len(times) > 1 else (None, times[0])
+            comments = list(range(graded + 1, len(sheet.header)))
             return MoodleColumns(most - 1, most, changeable, submitted, comments)
     return None
 
