@@ -1,7 +1,7 @@
 """The names in each learning management system's download. To add one, add a pattern."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from itertools import takewhile
@@ -44,11 +44,15 @@ class Upload(Struct, frozen=True):
 
 
 def parse(system: str, filename: str) -> Upload | None:
-    match = FORMATS[system].match(filename[:_MAX_NAME])
+    filename = filename[:_MAX_NAME]
+    match = FORMATS[system].match(filename)
     if not match:
         return None
     found = {group: text for group, text in match.groupdict().items() if text}
     student = found.get("student") or found.get("anon") or found.get("name", "")
+    other_ids: tuple[str, ...] = ()
+    if "upload" in found and "student" in found:
+        other_ids = _other_ids(student, filename[match.start("upload") :])
     return Upload(
         student,
         match[0],
@@ -57,9 +61,7 @@ def parse(system: str, filename: str) -> Upload | None:
         late="late" in found or "late_anon" in found,
         owner=found.get("titled", student),
         upload=found.get("upload", ""),
-        other_ids=_other_ids(student, filename[:_MAX_NAME][match.start("upload") :])
-        if "upload" in found and "student" in found
-        else (),
+        other_ids=other_ids,
     )
 
 
@@ -89,16 +91,23 @@ def recognise(filenames: Collection[str]) -> tuple[str, dict[str, Upload]]:
         system: {name: upload for name in filenames if (upload := parse(system, name))}
         for system in FORMATS
     }
-    # Ordinary names such as `given_2027_01_hw.py` fit Canvas's pattern, but share an "id".
-    canvas = readings["Canvas"]
-    people = Counter(student for student, _ in {(u.student, u.name) for u in canvas.values()})
-    readings["Canvas"] = {
-        name: u if people[u.student] == 1 else _as_a_group(u)
-        for name, u in canvas.items()
-        if people[u.student] == 1 or u.other_ids
-    }
+    readings["Canvas"] = _one_person_each(readings["Canvas"])
     system = max(readings, key=fit)
     return system, readings[system]
+
+
+def _one_person_each(uploads: dict[str, Upload]) -> dict[str, Upload]:
+    """Ordinary names such as `given_2027_01_hw.py` fit Canvas's pattern, but share an "id"."""
+    names_by_id = defaultdict(set)
+    for upload in uploads.values():
+        names_by_id[upload.student].add(upload.name)
+    kept = {}
+    for filename, upload in uploads.items():
+        if len(names_by_id[upload.student]) == 1:
+            kept[filename] = upload
+        elif upload.other_ids:
+            kept[filename] = _as_a_group(upload)
+    return kept
 
 
 def _as_a_group(upload: Upload) -> Upload:
