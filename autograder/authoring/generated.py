@@ -47,41 +47,40 @@ def _text(path: Path) -> str | None:
 
 def _is_recorded(course: Course, lesson: str, exercises: list[Exercise]) -> bool:
     """By value, since the last digits of a result differ between machines."""
-
-    def agree(call: Call, one: Answer, other: Answer) -> bool:
-        if one.raised and other.raised:  # and messages between versions of a library
-            return one.raised.kind == other.raised.kind
-        return call.alike(one, other)
-
     try:
         recording = Recording.read(course.recording(lesson))
         if recording.syllabus != course.syllabus(lesson):
             return False
-        for now in exercises:
-            then = recording.exercise(now.name, [Asked(c.packed, c.view) for c in now.public])
-            described = [
-                [(m.id, m.explanation, m.contract) for m in e.mistakes if e.public]
-                for e in (now, then)
-            ]
-            if described[0] != described[1] or now.parameters != then.parameters:
-                return False
-            recorded = recording.exercises[now.name]
-            if (now.may_change, now.shared_forbid, now.manual) != (
-                then.may_change,
-                recorded.forbid,
-                then.manual,
-            ):
-                return False
-            for new, old in zip(now.public, then.public, strict=False):
-                if (new.raises, new.tolerance) != (old.raises, old.tolerance):
-                    return False
-                mistakes = zip(now.mistakes, then.mistakes, strict=True)
-                pairs = [(a.answer(new), b.answer(old)) for a, b in mistakes]
-                if not all(agree(new, *pair) for pair in [(new.expected, old.expected), *pairs]):
-                    return False
+        return all(_is_as_recorded(exercise, recording) for exercise in exercises)
     except Unusable:
         return False
+
+
+def _is_as_recorded(now: Exercise, recording: Recording) -> bool:
+    then = recording.exercise(now.name, [Asked(call.packed, call.view) for call in now.public])
+    if _terms(now) != _terms(then) or now.shared_forbid != recording.exercises[now.name].forbid:
+        return False
+    for new, old in zip(now.public, then.public, strict=False):
+        if (new.raises, new.tolerance) != (old.raises, old.tolerance):
+            return False
+        answers = [(new.expected, old.expected)]
+        for mistake, recorded in zip(now.mistakes, then.mistakes, strict=True):
+            answers.append((mistake.answer(new), recorded.answer(old)))
+        if not all(_agree(new, *pair) for pair in answers):
+            return False
     return True
+
+
+def _terms(exercise: Exercise) -> tuple[object, ...]:
+    """What is recorded apart from its calls. Without any, its mistakes are not."""
+    mistakes = [(m.id, m.explanation, m.contract) for m in exercise.mistakes if exercise.public]
+    return mistakes, exercise.parameters, exercise.may_change, exercise.manual
+
+
+def _agree(call: Call, one: Answer, other: Answer) -> bool:
+    if one.raised and other.raised:  # messages differ between versions of a library
+        return one.raised.kind == other.raised.kind
+    return call.alike(one, other)
 
 
 def update(course: Course, lesson: str) -> None:
