@@ -38,29 +38,29 @@ def locate(outcome: Outcome, source: Source) -> Located:
 
 def _first_steps(states: list[State]) -> tuple[Edit, ...]:
     """An edit that plainly helps, where more is wrong than could be repaired."""
-    root, old = states[0], states[0].trace
-    astray = None if old.first_astray is None else old.draft[old.first_astray]
     children = [state for state in states[1:] if len(state.edits) == 1]
     for state in sorted(children, key=lambda state: state.score, reverse=True):
-        [edit], new = state.edits, state.trace
-        passes_more = state.score[:3] > root.score[:3]
-        gained = len(new.hits - old.hits) if old.hits <= new.hits else 0
-        if old.goal.is_choice and old.goal.has_arrays:  # luck can pass a check, but not gain these
-            passes_more = passes_more and bool(gained)
-        if not old.goal.has_arrays:
-            is_sure = passes_more and edit.cost <= 1.5
-        elif old.goal.call.scenario:
-            is_sure = passes_more and edit.cost <= 3
-        elif edit.blamed == astray:
-            is_sure = passes_more or gained > (edit.cost > 2)
-        else:
-            is_shaped = new.has_form and not old.has_form and old.crash is None
-            is_sure = edit.cost <= 3 and (
-                passes_more or gained > 1 or (is_shaped and edit.cost < 2)
-            )
-        if is_sure:
+        if _plainly_helps(state, states[0]):
+            [edit] = state.edits
             return (edit,) if edit.cost <= 3 else (edit._replace(kind="expression"),)
     return ()
+
+
+def _plainly_helps(state: State, root: State) -> bool:
+    [edit] = state.edits
+    old, new = root.trace, state.trace
+    passes_more = state.score[:3] > root.score[:3]
+    gained = len(new.hits - old.hits) if old.hits <= new.hits else 0
+    if not old.goal.has_arrays:
+        return passes_more and edit.cost <= 1.5
+    if old.goal.is_choice and not gained:  # luck can pass a check, but not gain milestones
+        passes_more = False
+    if old.goal.call.scenario:
+        return passes_more and edit.cost <= 3
+    if old.first_astray is not None and edit.blamed == old.draft[old.first_astray]:
+        return passes_more or gained >= (2 if edit.cost > 2 else 1)
+    is_shaped = new.has_form and not old.has_form and old.crash is None
+    return edit.cost <= 3 and (passes_more or gained > 1 or (is_shaped and edit.cost < 2))
 
 
 def _only_suspect(trace: Trace) -> int | None:
@@ -69,9 +69,8 @@ def _only_suspect(trace: Trace) -> int | None:
     if raised and raised.kind in _OWN_ERRORS:
         return trace.crash
     if trace.goal.call.scenario and line != trace.crash:
-        return (
-            trace.crash if raised and raised.kind == "AttributeError" else None
-        )  # any right answer may stray
+        # Any right answer may stray.
+        return trace.crash if raised and raised.kind == "AttributeError" else None
     if line is None or not (trace.goal.has_arrays or raised):
         return trace.ran[0] if len(trace.ran) == 1 else None
     if not trace.goal.has_arrays:
