@@ -66,13 +66,18 @@ class Loader:
             namespace["__name__"], sys.modules["__main__"] = "__main__", module
         if name in self.load.modules:
             self._run(name, namespace)
-        for exercise in self.load.exercises.get(name, []) if name != self.load.lesson else []:
+        if name != self.load.lesson:
+            self._fill_in_absent(name, namespace)
+        self.stand_ins.install(namespace)
+
+    def _fill_in_absent(self, name: str, namespace: dict[str, Any]) -> None:
+        """An earlier lesson's functions can be imported even if they were not handed in."""
+        for exercise in self.load.exercises.get(name, []):
             why = f"{exercise} is in {name}.py, which is not beside this file"
             if name in self.load.modules:
                 why = f"{name}.py does not define {exercise}"
             if exercise not in self.load.variables:
                 namespace.setdefault(exercise, _absent(exercise, why))
-        self.stand_ins.install(namespace)
 
     def _run(self, name: str, namespace: dict[str, Any]) -> None:
         module, flags = self.load.modules[name], 0
@@ -102,16 +107,19 @@ class Loader:
 
     def _note_bindings(self, place: Place, before: dict[str, Any]) -> None:
         namespace = self.namespaces[place[0]]
+        is_in_lesson = place[0] == self.load.lesson
         for name in self.exercises:
             now = namespace.get(name)
             if name not in namespace or (name in before and now is before[name]):
                 continue
             if name in self.load.variables:
-                self.defined.update({name: Defined(place)} if place[0] == self.load.lesson else {})
+                if is_in_lesson:
+                    self.defined[name] = Defined(place)
             elif not callable(now):
                 # A script's `predict = predict(...)` should not cost the function its marks.
-                namespace.update({name: before[name]} if name in before else {})
-            elif place[0] == self.load.lesson:
+                if name in before:
+                    namespace[name] = before[name]
+            elif is_in_lesson:
                 self.defined[name] = Defined(self._home_of(now, name) or place)
 
     def _home_of(self, function: Any, name: str) -> Place | None:
