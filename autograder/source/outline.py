@@ -17,8 +17,8 @@ from autograder.source.parsing import Piece, first_line
 
 MAX_SECONDS = 10
 MAX_NESTED_MAGICS = 3
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
 _WORK = (ast.Call, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.Await)
 
 # A definition is quick and harmless to run. "main" is `if __name__ == "__main__":`.
@@ -119,7 +119,7 @@ class _Reader:
 
     def read_as(self, node: ast.stmt, line: int, text: str) -> Statement:
         statement = Statement(line, line, text, self._kind(node), binds=list(bound_by(node)))
-        statement.function = node.name if isinstance(node, _DEFINITIONS) else ""
+        statement.function = node.name if isinstance(node, DEFINITIONS) else ""
         if "import" in text:
             statement.imports = list(_imports_in(node))
         if isinstance(node, ast.Return):
@@ -167,9 +167,9 @@ class _Reader:
                 computes = any(isinstance(part, _WORK) for part in parts)
                 return "script" if computes or names & self.from_script else "definition"
             case ast.If() | ast.Try() | ast.With():
-                defines = any(isinstance(part, _DEFINITIONS + _IMPORTS) for part in ast.walk(node))
+                defines = any(isinstance(part, DEFINITIONS + IMPORTS) for part in ast.walk(node))
                 return "definition" if defines else "script"
-        return "definition" if isinstance(node, _DEFINITIONS + _IMPORTS) else "script"
+        return "definition" if isinstance(node, DEFINITIONS + IMPORTS) else "script"
 
 
 def _end_of(node: ast.stmt, text: str) -> int:

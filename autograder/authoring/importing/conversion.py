@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from autograder.authoring.importing import names
 from autograder.authoring.importing.cells import Cell, span, statements_in
-from autograder.authoring.importing.names import DEFINITIONS, IMPORTS, changes, reads, sets
+from autograder.authoring.importing.names import changes, reads, sets
+from autograder.source.outline import DEFINITIONS, IMPORTS
 
 NOSE_TOOLS = '''class nose_tools:
     """The assertions of nose.tools, which are unittest's under other names."""

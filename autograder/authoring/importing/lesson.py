@@ -12,10 +12,10 @@ from autograder.authoring.importing import reference
 from autograder.authoring.importing.cells import SOLUTION, Cell, Line, span
 from autograder.authoring.importing.files import Files
 from autograder.authoring.importing.graders import Graders, comment, file_of
-from autograder.authoring.importing.names import IMPORTS, sets
+from autograder.authoring.importing.names import sets
 from autograder.course.layout import Course
 from autograder.errors import Unusable
-from autograder.source.outline import bound_by
+from autograder.source.outline import IMPORTS, bound_by
 from autograder.source.reading import WRITTEN, variable_for
 
 

@@ -3,10 +3,8 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from autograder.source.outline import bound_by
+from autograder.source.outline import DEFINITIONS, bound_by
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-IMPORTS = (ast.Import, ast.ImportFrom)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.authoring.importing.cells import SOLUTION, Cell, Line, span, statements_in
-from autograder.authoring.importing.names import DEFINITIONS, IMPORTS, changes, reads, sets
+from autograder.authoring.importing.names import changes, reads, sets
 from autograder.course import trusted
 from autograder.course.stubs import BEGIN, END
 from autograder.source.magics import PYLAB, RUN_IN_PLACE
+from autograder.source.outline import DEFINITIONS, IMPORTS
 from autograder.text import shorten
 
 _MAGIC = re.compile(r"(\s*)(%+[a-zA-Z].*|!(?!=).*|\w+\s*=\s*[%!].*|\?+[\w.]+|[\w.]+\?+)\s*")
