@@ -34,7 +34,7 @@ def import_notebook(course: Course, notebook: Path, lesson: str) -> Imported:
     refuse_taken(course, lesson)
     cells, files = read_cells(notebook), Files(notebook.resolve().parent, lesson)
     for cell in (each for each in cells if each.is_code):
-        reference.to_python(cell)
+        reference.comment_out_magics(cell)
         files.take_data(cell)
     try:
         # nbgrader does not forgive a failed earlier exercise.

@@ -17,11 +17,12 @@ from autograder.source.magics import PYLAB, RUN_IN_PLACE
 from autograder.source.outline import DEFINITIONS, IMPORTS
 from autograder.text import shorten
 
+# IPython's own reader would rewrite the cell, and each line here must keep its place and region.
 _MAGIC = re.compile(r"(\s*)(%+[a-zA-Z].*|!(?!=).*|\w+\s*=\s*[%!].*|\?+[\w.]+|[\w.]+\?+)\s*")
 _DISPLAY = "from IPython.display import display"
 
 
-def to_python(cell: Cell) -> None:
+def comment_out_magics(cell: Cell) -> None:
     """What only IPython can run becomes a comment."""
     if statements_in(cell.text) is not None:
         return
