@@ -85,10 +85,8 @@ def _hold_to_graders(exercise: Exercise, view: View | None, is_class: bool) -> N
     forbid = tuple(
         n for n in exercise.forbid if hidden and agree(n in each.forbid for each in hidden)
     )
-    exercise.shared_forbid, tolerances = (
-        forbid,
-        [c.tolerance for c in exercise.hidden if c.tolerance],
-    )
+    exercise.shared_forbid = forbid
+    tolerances = [call.tolerance for call in exercise.hidden if call.tolerance]
     loosest = Tolerance(*map(max, zip(*tolerances, strict=True))) if tolerances else None
     exercise.public = [
         replace(call, view=call.view or view, tolerance=call.tolerance or loosest, forbid=forbid)

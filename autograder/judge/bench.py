@@ -50,8 +50,6 @@ class Bench(NamedTuple):
         draft = Try(self.function, [code], [], steps or SCENARIO_STEPS, 0, watch)
         play, last = self.play(self.function, call.scenario, draft)
         trial = msgspec.msgpack.decode(last.data, type=Trial)
-        trial.reply, trial.reached = (
-            Reply(Raw(to_bytes(play.passed)), play.raised),
-            len(play.answers),
-        )
+        trial.reply = Reply(Raw(to_bytes(play.passed)), play.raised)
+        trial.reached = len(play.answers)
         return trial

@@ -42,10 +42,8 @@ START_SECONDS = 60  # before any student code runs; a first import of Matplotlib
 TOTAL_FACTOR = 3  # all of an exercise's calls, or of a file's statements, get this many limits
 MAX_LOADS = 5
 MAX_PICTURES = 20
-LOADING, ASIDE = (
-    "",
-    "?",
-)  # the accounts for loading and for other questions; each function has its own
+# The accounts for loading and for other questions. Each function has its own.
+LOADING, ASIDE = "", "?"
 
 Debug = Callable[[Prompt], str]
 

@@ -97,11 +97,9 @@ def _search(evidence: Evidence, talk: Conversation, syllabus: Syllabus) -> Locat
         exercise = _all_as_calls(exercise)
         staged = [call for call in [*exercise.public, *exercise.hidden] if call.scenario]
         failing += [call for call in staged if call.scenario in evidence.failed_scenarios]
-    bench, functions = (
-        Bench(exercise.name, talk.request, talk.play),
-        _simple_functions(evidence, syllabus),
-    )
-    outcome = Search(bench, exercise, failing, tuple(functions)).run(evidence.draft)
+    bench = Bench(exercise.name, talk.request, talk.play)
+    functions = tuple(_simple_functions(evidence, syllabus))
+    outcome = Search(bench, exercise, failing, functions).run(evidence.draft)
     return locate(outcome, evidence.modules[syllabus.lesson])
 
 
