@@ -27,6 +27,11 @@ from autograder.intake.submission import Submission
 
 NOTHING = "Nothing was handed in."
 LOST = "The record of this work is damaged, so it has no mark yet."
+OLD_WORKSHEET = Flag(
+    "late",
+    "This upload is newer than the worksheet, so it may be later than shown. "
+    "Download the worksheet again, and give it as --roster.",
+)
 
 
 class Gradebook:
@@ -104,6 +109,8 @@ class Gradebook:
         if listed:
             result.origin, result.marked_late = listed.origin, listed.marked_late
             result.submitted_at = self._time(student, listed, time) or listed.submitted_at
+            if not time and self._is_newer_than_worksheet(listed):
+                result.concerns.append(OLD_WORKSHEET)
         return settle(result)
 
     def with_code(self, result: Result, submission: Submission | None = None) -> Result:
@@ -122,6 +129,12 @@ class Gradebook:
         if time or not (self.roster and student.person):
             return time
         return self.time_in(self.roster.sheet, student.person)
+
+    def _is_newer_than_worksheet(self, attempt: Attempt) -> bool:
+        covered, roster = self.policy.roster_covers, self.roster
+        if covered is None or not (roster and self.policy.deadline):
+            return False
+        return roster.lms == attempt.who.lms == "Moodle" and attempt.arrival > covered
 
     def time_in(self, sheet: Sheet, person: Person) -> datetime | None:
         if not self.policy.deadline or person.submitted in ("", "-"):

@@ -40,6 +40,7 @@ class Policy(Struct, kw_only=True):
     timezone: str = "UTC"
     deadline: Deadline | None = None
     roster: KeptSheet | None = None
+    roster_covers: int | None = None  # the last arrival that had come when this roster was given
     adjustments: list[KeptSheet] = []
     downloads: list[str] = []  # a digest of each that has been graded
     blank_sheets: dict[str, str] = {}  # by name, the digest of each answers sheet as it was written

@@ -24,7 +24,7 @@ def on_sheets(before: list[KeptSheet], policy: Policy) -> Iterator[str]:
 
 def after_grading(book: Gradebook, results: list[Result], seen: Collection[Path]) -> Iterator[str]:
     """`seen` holds the attempts that are in this run's download."""
-    made = {(name, v.mistake) for r in results for name, v in r.exercises.items() if v.mistake}
+    made = {(name, each) for r in results for name, v in r.exercises.items() for each in v.mistakes}
     for mistake, rule in book.adjustments.by_mistake.items():
         places = {exercise for exercise, each in made if key(each) == mistake}
         if not places:

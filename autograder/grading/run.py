@@ -145,7 +145,9 @@ class Run:
         policy.follow(self.course.config)
         policy.read_adjustments_again()
         if options.roster:
-            policy.roster = KeptSheet.of(options.roster)
+            old, policy.roster = policy.roster, KeptSheet.of(options.roster)
+            if not old or old.data != policy.roster.data:
+                policy.roster_covers = max((a.arrival for a in self.arrivals.attempts), default=0)
         policy.read_roster_again()
         policy.adjustments = list(map(KeptSheet.of, options.adjustments)) or policy.adjustments
         if policy.course_digest != self.digest:

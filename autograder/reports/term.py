@@ -13,6 +13,7 @@ from autograder.gradebook.sheet import IdIndex, figure
 from autograder.reports.grades import as_csv, inert
 from autograder.reports.outputs import write_outputs
 from autograder.reports.views import counted, who
+from autograder.text import shorten
 
 
 @dataclass(eq=False)
@@ -66,6 +67,17 @@ class Term:
         if not len(rows) == len(numbers) == len(set(numbers)):
             for row in rows:
                 row.student = row.name
+
+    def perhaps_twice(self) -> list[str]:
+        """The names of those who have two rows, with no lesson in both."""
+        by_name: dict[frozenset[str], list[TermRow]] = defaultdict(list)
+        for row in filter(lambda row: row.name, self.rows):
+            by_name[frozenset(words(row.name))].append(row)
+        return sorted(
+            one.name
+            for one, *others in by_name.values()
+            if any(one.results.keys().isdisjoint(other.results) for other in others)
+        )
 
     def _with_id(self, result: Result, ids: list[str]) -> TermRow | None:
         for each in ids:
@@ -143,6 +155,12 @@ def write_term(folders: list[Path], out: Path) -> tuple[list[str], int]:
         for book in books
         for path in book.changed_sheets
     ]
+    if twice := term.perhaps_twice():
+        lines.append(
+            f"These names have two rows, as their ids differ between lessons: "
+            f"{shorten('; '.join(twice), 300)}. If each is one person, grade every lesson with "
+            "the same --roster."
+        )
     if pending:
         lines.append(f"No total yet, as a mark is pending: {', '.join(pending)}")
     for lesson in lessons:
