@@ -61,6 +61,7 @@ class Conversation:
         self, runner: Runner, load: Load, limits: Limits, debug: Debug | None = None
     ) -> None:
         self.runner, self.load, self.limits, self.debug = runner, load, limits, debug
+        self.whole_load = load  # before anything is left out
         self.worker: Worker | None = None
         self.blocked: set[str] = set()
         self.called: set[str] = set()  # the exercises that the code was seen to call

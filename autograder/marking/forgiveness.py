@@ -14,7 +14,7 @@ from autograder.source.draft import is_loop
 from autograder.source.libraries import libraries_of
 from autograder.source.syllabus import Syllabus
 from autograder.source.text import Source
-from autograder.worker.protocol import Defined
+from autograder.worker.protocol import Defined, Load
 
 LONG_LOOP = 300_000  # steps
 
@@ -66,7 +66,11 @@ def _with_stand_ins(
     examination: Examination, first: Finding, names: list[str], reference: Excerpts
 ) -> Finding | None:
     """None unless they are called and change some failure."""
-    run = Run(talk := standing_in(examination, first.conversation, names, reference))
+    # A statement that hung may have been waiting on one of these, and have set what is missing.
+    is_variable = first.evidence.exercise.name in examination.syllabus.variables
+    needs_script = is_variable or any(e.kind == "NameError" for e in first.evidence.errors)
+    load = first.conversation.whole_load if needs_script else first.conversation.load
+    run = Run(talk := standing_in(examination, load, names, reference))
     try:
         loaded, before = run.loaded, first.evidence
         if before.stop == "timeout" and _loops_by_itself(before, talk):
@@ -93,11 +97,11 @@ def _with_stand_ins(
 
 
 def standing_in(
-    examination: Examination, like: Conversation, names: list[str], reference: Excerpts
+    examination: Examination, like: Load, names: list[str], reference: Excerpts
 ) -> Conversation:
     examination.close()
     code = "\n".join(["from __future__ import annotations", *reference.statements(names)])
-    load = msgspec.structs.replace(like.load, stand_ins=names, stand_in_code=code)
+    load = msgspec.structs.replace(like, stand_ins=names, stand_in_code=code)
     load.libraries = [*load.libraries, *_libraries_in(code)]
     return Conversation(examination.runner, load, examination.limits)
 

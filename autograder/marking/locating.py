@@ -63,7 +63,7 @@ def _conversation_for(
     doubtful = [name for name in earlier if name not in findings or not findings[name].passed]
     needed = {name for name in doubtful if name in code}.union(finding.setting.stand_ins)
     if reference and needed:
-        return standing_in(examination, talk, sorted(needed), reference)
+        return standing_in(examination, talk.load, sorted(needed), reference)
     if not talk.worker and not examination.student:  # a confining runner has one worker at a time
         examination.close()
     return talk
