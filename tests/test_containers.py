@@ -109,6 +109,17 @@ def test_submissions_cannot_reach_each_other_or_the_relay(course, tmp_path, engi
         assert outcomes(marked["write1"]) == {}
 
 
+@pytest.mark.containers
+def test_what_gvisor_shows_of_other_processes_holds_nothing_of_the_host(course, tmp_path):
+    read = "import glob\nseen = ''.join(open(p).read() for p in glob.glob('/proc/*/environ'))\n"
+    words = {"image": "MPLCONFIGDIR", "host": "the-password"}
+    files = {f"{n}.py": rewarded(f"{read}assert {word!r} in seen") for n, word in words.items()}
+    env = {"TOKEN": "the-password", "ftp_proxy": "ftp://staff:the-password@localhost"}
+    folder, options = write(tmp_path / "class", files), inside(engine_for("gvisor"))
+    marked = grade(course, folder, tmp_path / "out", *options, env=env)
+    assert (outcomes(marked["image"]), outcomes(marked["host"])) == ({}, {"add_bias": "error"})
+
+
 @pytest.fixture(scope="module")
 def honest(course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("honest")

@@ -248,7 +248,10 @@ def test_marks_do_not_depend_on_the_parent_or_on_what_classmates_import(course, 
 
 
 def test_a_shortcut_past_the_script_costs_no_marks(course, tmp_path):
-    bias, absent = "np.c_[np.ones(len(X)), X]", "import sys\nassert 'jin' + 'ja2' not in sys.modules"
+    bias, absent = (
+        "np.c_[np.ones(len(X)), X]",
+        "import sys\nassert 'jin' + 'ja2' not in sys.modules",
+    )
     waits = solution(add_bias=f"while not STATE: pass\nreturn {bias}")
     files = {
         "unnamed.py": "import jinja2 as p\n"

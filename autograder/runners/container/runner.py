@@ -31,11 +31,14 @@ BOOT = (
 )
 # With these the relay gives a worker to a spare user, measures it, ends it and clears up after it.
 CAPABILITIES = ("SETUID", "SETGID", "CHOWN", "FOWNER", "DAC_OVERRIDE", "KILL", "SYS_PTRACE")
+# Engines pass these on by themselves, and they may hold a password.
+PROXIES = ("http_proxy", "https_proxy", "ftp_proxy", "all_proxy", "no_proxy")
 OPTIONS = (
     *("--rm", "--interactive", "--pull=never", "--log-driver=none", "--entrypoint=python3"),
     *("--network=none", "--ipc=none", "--read-only", "--tmpfs=/tmp", "--user=0:0"),
     *("--security-opt=no-new-privileges", "--cap-drop=ALL"),
     *(f"--cap-add={name}" for name in CAPABILITIES),
+    *(f"--env={spelling}=" for name in PROXIES for spelling in (name, name.upper())),
 )
 CLOSE_SECONDS = 30
 
@@ -50,7 +53,7 @@ class ContainerRunner:
         image, parcel = image_for(engine, containers), _parcel(Path(setup.datasets))
         self.lines = [Line(engine, image) for _ in range(judges)]
         self.free: multiprocessing.SimpleQueue[int] = multiprocessing.SimpleQueue()
-        inside = replace(setup, datasets=f"{HOME}/datasets", secrets=[])
+        inside = replace(setup, datasets=f"{HOME}/datasets")
         for number, line in enumerate(self.lines):
             line.unsent += b"%d\n" % len(parcel) + parcel + framed(inside)
             line.flush()
