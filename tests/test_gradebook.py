@@ -4,6 +4,7 @@ import csv
 import shutil
 import subprocess
 import zipfile
+from datetime import datetime
 
 import pytest
 from helpers import AUTOGRADER, ROOT, autograder, contents, edit, grade, grades, results, write
@@ -329,6 +330,35 @@ def test_the_terms_gradebook_follows_people_though_moodle_renumbers_them(desk, w
     assert len({row[0] for row in rows}) == 3
     desk.write(term="mine")
     assert "not an unedited" in desk.run("gradebook", "out", "--out", "term.csv", status=2)
+
+
+def test_work_that_is_newer_than_the_worksheet_is_flagged_until_a_new_one_comes(desk):
+    moodle = Moodle({1: NAMES[1], 2: NAMES[2]})
+    first = handed_in(moodle, {1: 5, 2: 10})
+    desk.write(old=moodle.export())
+    desk.grade("first", first, "--roster", "old.csv")
+    moodle.submitted[1] = datetime(2027, 3, 6, 12)
+    for words in ([], ["--roster", "old.csv"]):
+        marked = desk.grade("second", handed_in(moodle, {1: 10, 2: 10}), *words)
+        assert ["newer than the worksheet" in str(marked[n]["flags"]) for n in "12"] == [
+            True,
+            False,
+        ]
+    desk.write(new=moodle.export())
+    desk.regrade("--roster", "new.csv")
+    late = results(desk.out)["1"]
+    assert late["days_late"] == 2 and "worksheet" not in str(late["flags"])
+
+
+def test_the_terms_gradebook_names_those_whose_ids_differ_between_lessons(desk):
+    autograder("new", "squares", cwd=desk.course)
+    desk.write(a=f"student,name\na1,{NAMES[1]}\n", b=f"student,name\nb1,{NAMES[1]}\n")
+    desk.grade("one", {"a1.py": code(10)}, "--roster", "a.csv", "--class")
+    work = write(desk.folder, {"b1.py": (desk.course / "solutions/squares.py").read_text()})
+    words = ["--roster", work / "b.csv"]
+    grade(desk.course, work / "b1.py", work / "later", *words, lesson="squares")
+    said = desk.run("gradebook", "out", "later", "--out", "term.csv")
+    assert f"ids differ between lessons: {NAMES[1]}." in said
 
 
 def test_a_plain_roster_finds_moodles_students_by_name(desk):

@@ -70,6 +70,11 @@ SLIPS = {
     },
     "second": {"split": ("y[train], X[val]", "X[val], y[train]", 2)},
 }
+ENDLESS = "def minimize(cost, gradient, theta, alpha, num_iters):\n    while True: pass"
+EXPERIMENT = """
+found = minimize(np.sum, np.ones_like, np.zeros(1), 0.1, 1)
+best_lambda = 0.1 if found else 1
+"""
 TWO_DRAWS = """
 def split(X, y, fraction, rng):
     count = round(fraction * len(y))
@@ -90,6 +95,7 @@ def marked(course, tmp_path_factory):
     edits["other_styles"]["sigmoid"] = "import scipy\ndef sigmoid(z): return scipy.special.expit(z)"
     edits["own_generator"] = {"split": parts.reference["split"].replace("rng.", "np.random.")}
     edits["two_draws"] = {"split": TWO_DRAWS}
+    edits["endless"] = {"minimize": ENDLESS, "best_lambda": EXPERIMENT}
     for student, functions in edits.items():
         files = {f"{LESSON}.py": solution(), f"{LOGISTIC}.py": parts.compose(functions)}
         write(folder / "class" / student, files)
@@ -124,3 +130,7 @@ def test_a_slip_costs_marks_in_its_own_exercise_only(marked, student):
 def test_the_search_finds_what_only_an_assertion_sees(marked, student, name, kind):
     verdict = marked[student]["exercises"][name]
     assert ([fault["kind"] for fault in verdict["faults"]], verdict["repaired"]) == ([kind], True)
+
+
+def test_an_endless_loop_does_not_also_cost_the_variable_that_needs_it(marked):
+    assert outcomes(marked["endless"]) == {"minimize": "timeout", "why_overfit": "pending"}

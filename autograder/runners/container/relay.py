@@ -16,13 +16,13 @@ from autograder.runners.container.wire import framed, receive
 from autograder.runners.linux.runner import LinuxRunner
 from autograder.runners.linux.settings import Setup
 
-# The root is read-only, and these are what an engine mounts for everyone to write in.
+# The root is read-only, and these are what an engine may mount for everyone to write in.
 SHARED = ("/tmp", "/var/tmp", "/run", "/run/lock", "/dev", "/dev/shm", "/dev/mqueue")
 
 
 def main() -> None:
     for folder in map(Path, SHARED):
-        if folder.is_dir() and folder.stat().st_mode & stat.S_IWOTH:
+        if os.access(folder, os.W_OK) and folder.stat().st_mode & stat.S_IWOTH:
             folder.chmod(0o755)
     with contextlib.suppress(EOFError, BrokenPipeError):
         runner = LinuxRunner(msgspec.convert(receive(sys.stdin.buffer), Setup))
