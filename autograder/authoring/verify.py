@@ -70,7 +70,10 @@ def verify(course: Course, lesson: str, seeds: int, jobs: int) -> Audit:
 
         def with_seed(number: int) -> list[str]:
             planned = collect(course, lesson, f"{course.seed}+{number}") if number else exercises
-            return list(_variants(planned, mistakes, alternatives, prepared, visible=not number))
+            skipped = settled if number else set()
+            return list(_variants(planned, mistakes, alternatives, prepared, not number, skipped))
+
+        settled = {each for e in exercises for each in _told_visibly(e, mistakes, prepared)}
 
         found = [p for each in spread(with_seed, range(seeds), jobs) for p in set(each)]
         problems += [f"{p} ({found.count(p)} of {seeds} seeds)" for p in sorted(set(found))]
@@ -133,6 +136,7 @@ def _variants(
     alternatives: list[Variant],
     prepared: Callable[[Variant], Mistake],
     visible: bool,
+    skipped: set[tuple[str, str]],
 ) -> Iterator[str]:
     names = {exercise.name for exercise in exercises}
     yield from (f"{a.id} is for no exercise" for a in alternatives if a.exercise not in names)
@@ -143,12 +147,25 @@ def _variants(
         listed = [variant for variant in mistakes if variant.exercise == exercise.name]
         exercise = replace(exercise, mistakes=list(map(prepared, listed)))
         for mistake, variant in zip(exercise.mistakes, listed, strict=True):
-            yield from _on_mistake(exercise, mistake, variant, visible)
+            if (exercise.name, mistake.id) not in skipped:
+                yield from _on_mistake(exercise, mistake, variant, visible)
         for right in (variant for variant in alternatives if variant.exercise == exercise.name):
             if not (evidence := _evidence(exercise, prepared(right))).passes:
                 yield f"alternative {right.id} loses marks: {_why(evidence, right.function)}"
         if _memoriser_scores(exercise):
             yield f"a constant or memorised answer to {exercise.name} earns marks: vary its inputs"
+
+
+def _told_visibly(
+    exercise: Exercise, mistakes: list[Variant], prepared: Callable[[Variant], Mistake]
+) -> Iterator[tuple[str, str]]:
+    """The mistakes that the visible calls already catch and name, as they will on every seed."""
+    known = [prepared(variant) for variant in mistakes if variant.exercise == exercise.name]
+    visible = replace(exercise, tests=[], scenarios=[], mistakes=known)
+    for mistake in known:
+        evidence = _evidence(visible, mistake)
+        if evidence.wrong and evidence.known_mistake is mistake:
+            yield exercise.name, mistake.id
 
 
 def _on_mistake(

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from autograder.course.layout import parse
 from autograder.source.parsing import first_line
@@ -37,6 +38,7 @@ class Excerpts:
         return sorted(pieces, key=lambda text: not text.startswith(("import ", "from ")))
 
 
+@lru_cache(maxsize=1024)  # `verify` reads the same files for every seed
 def names_in(node: ast.AST) -> set[str]:
     """Less the parameters, which hide any top-level name that they share."""
     inner = list(ast.walk(node))

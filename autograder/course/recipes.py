@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from autograder.course.layout import parse
-from autograder.source.script import names_in
+from autograder.source.script import names_used_by
 from autograder.text import decode
 from autograder.values.codec import Keywords, pack
 from autograder.values.packed import Recipe
@@ -87,7 +87,7 @@ def _from_course(function: Any, inner: Convert) -> Any:
         raise ValueError(f"an argument needs {function.__name__}, {_REFERENCE}")
     text = _source(code)
     found = inspect.getclosurevars(function)
-    names = {name for name in names_in(code) if name in function.__globals__}
+    names = {name for name in names_used_by(code) if name in function.__globals__}
     values = {name: function.__globals__[name] for name in sorted(names)} | dict(found.nonlocals)
     values = {name: inner(value) for name, value in values.items() if value is not function}
     values["_defaults"] = inner((function.__defaults__, function.__kwdefaults__))

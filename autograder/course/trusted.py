@@ -9,8 +9,9 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -51,10 +52,15 @@ def run_file(path: Path) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": path.stem, "__file__": str(path)}
     if path.is_file():
         with contextlib.redirect_stdout(io.StringIO()):
-            exec(compile(decode(path.read_bytes()), path, "exec"), namespace)
+            exec(_compiled(path, path.read_bytes()), namespace)
     if "matplotlib.pyplot" in sys.modules:
         never_wait()
     return namespace
+
+
+@lru_cache(maxsize=16)  # `verify` runs each file again for every seed
+def _compiled(path: Path, data: bytes) -> CodeType:
+    return compile(decode(data), path, "exec")
 
 
 @contextlib.contextmanager

@@ -53,16 +53,16 @@ def mentions(statement: Statement, names: Collection[str]) -> bool:
     return not set(names).isdisjoint(re.findall(r"\w+", statement.text))
 
 
-def names_in(code: CodeType) -> set[str]:
+def names_used_by(code: CodeType) -> set[str]:
     """Its globals and attributes, and those of the functions inside it."""
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*map(names_in, inner))
+    return set(code.co_names).union(*map(names_used_by, inner))
 
 
 def _named_by(text: str) -> set[str]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return names_in(compile(text, "", "exec"))
+            return names_used_by(compile(text, "", "exec"))
     except UNPARSABLE:
         return set(re.findall(r"\w+", text))
 

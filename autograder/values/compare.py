@@ -44,6 +44,8 @@ def as_numbers(value: Any) -> Numbers | None:
         return None
     if set(map(type, value)) <= {float}:
         return np.array(value, float)
+    if all(type(item) is np.ndarray and item.size == 1 and item.dtype == float for item in value):
+        return np.array([item.item() for item in value])  # as below, but a long history is common
     items = [item for item in map(as_numbers, value) if item is not None]
     if len(items) < len(value):
         return None
