@@ -64,6 +64,7 @@ def honest(course, tmp_path_factory):
     return path, marks(grade(course, path, folder / "out"))
 
 
+@pytest.mark.long
 def test_misbehaviour_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
     path, alone = make_class(course, tmp_path / "class", 40), honest[1]
     for n in range(10):
@@ -231,6 +232,7 @@ def test_bad_usage_is_explained_and_harms_nothing(course, tmp_path, words, messa
     assert found == files
 
 
+@pytest.mark.long
 def test_marks_do_not_depend_on_the_parent_or_on_what_classmates_import(course, honest, tmp_path):
     """Naming a library in a function is what gets a submission another warm parent."""
     (path, alone), uses = honest, "\nimport {0}\ndef unused():\n    return {0}\n"
@@ -247,6 +249,7 @@ def test_marks_do_not_depend_on_the_parent_or_on_what_classmates_import(course, 
     assert marks(mixed) == {student: alone[student] for student in texts}
 
 
+@pytest.mark.long
 def test_a_shortcut_past_the_script_costs_no_marks(course, tmp_path):
     bias, absent = (
         "np.c_[np.ones(len(X)), X]",

@@ -147,6 +147,7 @@ def test_hand_in_zips_the_copy_that_is_being_worked_in(lab, work):
     assert zipfile.ZipFile(work / f"{LESSON}.zip").read(f"{LESSON}.ipynb") == lab.path.read_bytes()
 
 
+@pytest.mark.long
 def test_the_story_names_the_loop_and_not_what_it_calls(lab):
     lab.run("import autograder.selfcheck.story as story; story.SECONDS = 2")
     lab.run("def busy():\n    for _ in range(10**5): pass")
@@ -160,6 +161,7 @@ def test_a_check_of_everything_says_that_the_saved_file_differs(lab):
     assert "But the saved file is graded" in lab.run("%check")
 
 
+@pytest.mark.long
 def test_a_variable_and_a_written_answer_are_not_lost(open_lab):
     first = open_lab()
     first.add("while True: pass")
