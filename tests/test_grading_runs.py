@@ -264,7 +264,10 @@ def test_a_shortcut_past_the_script_costs_no_marks(course, tmp_path):
         "endless.py": solution(normal_eqn="while True: pass", predict="return None")
         + "\nnormal_eqn(1, 2)\nopen('nowhere')\n",
     }
+    files["built.py"] = solution(normal_eqn="while True: pass").replace("def predict", "def own")
+    files["built.py"] += "\npredict = dict(a=own, b=normal_eqn)['a']\n"
     marked = grade(course, write(tmp_path / "class", files), tmp_path / "out")
+    assert outcomes(marked.pop("built")) == {"normal_eqn": "timeout"}
     endless = marked.pop("endless")
     assert [result["score"] for result in marked.values()] == [20] * 3
     assert outcomes(endless) == {"normal_eqn": "timeout", "predict": "wrong"}

@@ -176,3 +176,12 @@ def test_a_variable_and_a_written_answer_are_not_lost(open_lab):
     assert lab.run("%check why_overfit").startswith("why_overfit: answered")
     lab.run("best_lambda = 0.1")
     assert lab.run("%hand_in s1").startswith("No zip was made: best_lambda changed")
+
+
+def test_a_variable_of_an_earlier_notebook_can_be_imported(open_lab):
+    first = open_lab()
+    first.add("trained = float(np.sum([1, 2]))")
+    first.save()
+    lab = open_lab("logistic_regression")
+    lab.run_all()
+    assert lab.run(f"from {LESSON} import trained; print(trained)") == "3.0"

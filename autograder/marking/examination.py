@@ -89,7 +89,9 @@ class Examination:
             and finding.evidence.answers
             and name not in finding.conversation.has_returned
         ]
-        return [] if not names or self.syllabus.variables or can_steer(self.modules) else names
+        if not names or self.syllabus.variables or can_steer(self.modules, self.syllabus.taught):
+            return []
+        return names
 
     def _run(self, extent: Extent, hanging: Iterable[Place] = ()) -> Run:
         if not self.student:  # a confining runner has one worker at a time

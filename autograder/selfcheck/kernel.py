@@ -54,7 +54,9 @@ class Kernel:
         if work.problem:
             raise ImportError(work.problem)
         # Its experiments may be endless, and no time limit holds here.
-        extent = Extent.WHOLE_FILE if can_steer(work.modules) else Extent.DEFINITIONS
+        imported = [each.name for each in self.cells().outline.imports if each.module == name]
+        wanted = [*self.syllabus.taught, *imported]
+        extent = Extent.WHOLE_FILE if can_steer(work.modules, wanted) else Extent.DEFINITIONS
         load = load_for(work.modules, self.syllabus, extent)
         return Loader(load, lambda message: None).find_spec(name)
 

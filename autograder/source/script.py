@@ -34,13 +34,13 @@ def is_scripts_import(statement: Statement, modules: Modules, syllabus: Syllabus
     )
 
 
-def can_steer(modules: Modules) -> bool:
-    """Whether the script replaces a definition, or touches a variable that one names."""
+def can_steer(modules: Modules, wanted: Collection[str]) -> bool:
+    """Whether the script sets a wanted name or a definition's, or touches a variable in one."""
     statements = _statements(modules)
     definitions = [each for each in statements if each.kind == "definition"]
     script = [each for each in statements if each.kind in ("script", "main")]
     fixed = {name for each in definitions if each.function or each.imports for name in each.binds}
-    if any(fixed.intersection(each.binds) for each in script):
+    if any(fixed.union(wanted).intersection(each.binds) for each in script):
         return True
     if any("global" in each.text for each in definitions):
         return True
