@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+from functools import partial
 
 import psutil
 import pytest
@@ -137,7 +138,10 @@ def test_a_kill_loses_nothing_and_leaves_no_container(course, honest, tmp_path, 
     (path, expected), out, engine = honest, tmp_path / "out", engine_for(runtime)
     words = ["grade", LESSON, path, "--out", out, "--course", course, "--jobs", "2"]
     command = [*AUTOGRADER, *words, *inside(engine)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, process_group=0, text=True) as process:
+    # A job that a shell has put in the background ignores Ctrl-C, and so would its children.
+    heeds = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    options = {"stderr": subprocess.PIPE, "process_group": 0, "text": True, "preexec_fn": heeds}
+    with subprocess.Popen(command, **options) as process:
         wait_for(lambda: len(list(out.glob("students/*/result.json"))) > 4)
         os.killpg(process.pid, signal.SIGSTOP)  # or it could finish while we look
         try:
