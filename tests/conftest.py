@@ -4,7 +4,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import autograder
+from helpers import LESSON, autograder, grade, marks
+
+from autograder.authoring.synthetic import write_class
+from autograder.course.layout import Course
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the engine anew
 os.environ["AUTOGRADER_ENGINE"] = "no-engine"  # so that only the tests of containers start any
@@ -17,6 +20,14 @@ def course(tmp_path_factory):
     autograder("init", folder)
     (folder / "solutions/seed.txt").write_text("5f0c3a91d27e4b68a1c9e0d4b7f26853\n")  # repeatable
     return folder
+
+
+@pytest.fixture(scope="session")
+def honest(course, tmp_path_factory):
+    """40 synthetic submissions, and their marks with nobody else about."""
+    folder = tmp_path_factory.mktemp("honest")
+    write_class(Course.open(course), LESSON, 40, folder / "class")
+    return folder / "class", marks(grade(course, folder / "class", folder / "out"))
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ from helpers import (
     wait_for,
     write,
 )
-from test_grading_runs import MISBEHAVIOUR, make_class
+from test_grading_runs import MISBEHAVIOUR
 from test_rule_breaking import rewarded, without_guard
 
 from autograder.authoring.synthetic import write_class
@@ -119,13 +119,6 @@ def test_what_gvisor_shows_of_other_processes_holds_nothing_of_the_host(course, 
     folder, options = write(tmp_path / "class", files), inside(engine_for("gvisor"))
     marked = grade(course, folder, tmp_path / "out", *options, env=env)
     assert (outcomes(marked["image"]), outcomes(marked["host"])) == ({}, {"add_bias": "error"})
-
-
-@pytest.fixture(scope="module")
-def honest(course, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 40)
-    return path, marks(grade(course, path, folder / "out"))
 
 
 @pytest.mark.containers

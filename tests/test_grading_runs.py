@@ -56,14 +56,6 @@ def is_running(process):
     return False
 
 
-@pytest.fixture(scope="module")
-def honest(course, tmp_path_factory):
-    """40 synthetic submissions, and their marks with nobody else about."""
-    folder = tmp_path_factory.mktemp("honest")
-    path = make_class(course, folder / "class", 40)
-    return path, marks(grade(course, path, folder / "out"))
-
-
 @pytest.mark.long
 def test_misbehaviour_changes_nobodys_marks_whatever_the_jobs(course, honest, tmp_path):
     path, alone = make_class(course, tmp_path / "class", 40), honest[1]

@@ -27,10 +27,9 @@ def is_scripts_import(statement: Statement, modules: Modules, syllabus: Syllabus
     if not {"*", *syllabus.taught}.isdisjoint(statement.binds):
         return False
     return not any(
-        name in other.text and name in re.findall(r"\w+", other.text)
+        mentions(other, statement.binds)
         for other in _statements(modules)
         if other.kind == "definition" and other is not statement
-        for name in statement.binds
     )
 
 
@@ -50,7 +49,8 @@ def can_steer(modules: Modules, wanted: Collection[str]) -> bool:
 
 
 def mentions(statement: Statement, names: Collection[str]) -> bool:
-    return not set(names).isdisjoint(re.findall(r"\w+", statement.text))
+    likely = {name for name in names if name in statement.text}  # splitting into words is slower
+    return bool(likely) and not likely.isdisjoint(re.findall(r"\w+", statement.text))
 
 
 def names_used_by(code: CodeType) -> set[str]:

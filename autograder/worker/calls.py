@@ -119,16 +119,16 @@ def materialise(packed: Packed, folder: Path, objects: Objects | None = None) ->
                 return objects.held[number]
             case Recipe(_, code, expression, values):
                 namespace: dict[str, Any] = {}
-                exec(_compiled(code, "exec"), namespace)
+                exec(compiled(code, "exec"), namespace)
                 namespace.update(unpack(values, make=made))
-                return eval(_compiled(expression, "eval"), namespace)
+                return eval(compiled(expression, "eval"), namespace)
         return each
 
     return unpack(packed, make=made)
 
 
-@lru_cache(maxsize=64)
-def _compiled(code: str, mode: str) -> CodeType:
+@lru_cache(maxsize=256)
+def compiled(code: str, mode: str) -> CodeType:
     return compile(code, "<string>", mode)
 
 

@@ -5,9 +5,8 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from autograder.source.draft import entry_set_by, written_by
 from autograder.values.codec import to_bytes
 from autograder.values.fingerprints import fingerprint, kind_of
 from autograder.values.packed import Opaque, encode
-from autograder.worker.calls import call
+from autograder.worker.calls import call, compiled
 from autograder.worker.loader import POSTPONED_ANNOTATIONS, Loader
 from autograder.worker.protocol import ENTRY, RETURNED, Made, Raised, Reply, Sighting, Trial, Try
 from autograder.worker.stand_ins import REFERENCE
@@ -72,11 +71,6 @@ def _unheard(*values: object, **options: object) -> None:
     """Putting an array into words would take longer than the rest of a trial."""
 
 
-@lru_cache(maxsize=256)
-def _compiled(expression: str) -> CodeType:
-    return compile(expression, "<entry>", "eval")
-
-
 class Watcher:
     def __init__(self, code: str, request: Try, loader: Loader) -> None:
         self.lines, self.files = code.split("\n"), {*loader.files, REFERENCE}
@@ -121,7 +115,7 @@ class Watcher:
                         note(previous, name, value)
                 if note == self._sight and (entry := entry_set_by(text)):
                     with contextlib.suppress(Exception):
-                        note(previous, ENTRY, eval(_compiled(entry), {}, frame.f_locals))
+                        note(previous, ENTRY, eval(compiled(entry, "eval"), {}, frame.f_locals))
                 if event == "return" and text.lstrip().startswith("return"):
                     note(previous, RETURNED, result)
             previous = frame.f_lineno if event == "line" else 0
